@@ -1,0 +1,3 @@
+//! The `clust` command.
+
+fn main() {}

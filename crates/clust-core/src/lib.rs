@@ -1,0 +1,23 @@
+//! What every clust method stands on: checked points, distances, vector
+//! kernels, neighbour search, and threads that never change a result.
+
+pub mod distance;
+pub mod neighbours;
+pub mod parallel;
+pub mod simd;
+pub mod table;
+
+mod control;
+#[cfg(any(feature = "nalgebra", feature = "ndarray"))]
+mod convert;
+mod error;
+mod points;
+mod random;
+
+pub use control::{Control, Progress};
+pub use error::{Error, Warning};
+pub use points::{AnyPoints, Float, MAX_MAGNITUDE, MAX_ROWS, Points, Values};
+pub use random::Random;
+
+/// The label of a row that belongs to no cluster.
+pub const NOISE: i32 = -1;

@@ -1,0 +1,199 @@
+//! Vector instructions, chosen at run time. No other module names an instruction set.
+
+use std::sync::LazyLock;
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use pulp::{Scalar, Simd};
+use std::slice::{from_mut, from_ref};
+
+/// An instruction set that this machine has.
+///
+/// The default is the widest, or the one that the environment variable
+/// `CLUST_SIMD` names (`avx512`, `avx2`, `neon` or `scalar`) if the machine has it.
+#[derive(Clone, Copy)]
+pub struct Level(Token);
+
+#[derive(Clone, Copy)]
+enum Token {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(pulp::x86::V4),
+    #[cfg(target_arch = "aarch64")]
+    Neon(pulp::aarch64::Neon),
+}
+
+impl Level {
+    /// Every level of this machine, widest first.
+    pub fn available() -> Vec<Self> {
+        let tokens = [
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::try_new().map(Token::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(Token::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            pulp::aarch64::Neon::try_new().map(Token::Neon),
+            Some(Token::Scalar),
+        ];
+        tokens.into_iter().flatten().map(Self).collect()
+    }
+
+    /// The name that `CLUST_SIMD` knows this level by.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Token::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) => "neon",
+        }
+    }
+
+    /// Compiles `job` once for each level and runs this one's copy.
+    ///
+    /// Plain loops over slices and arrays become vector code, provided that
+    /// the closure and all it calls are `#[inline(always)]`.
+    #[inline]
+    pub fn vectorize<R>(self, job: impl FnOnce() -> R) -> R {
+        struct Plain<F>(F);
+        impl<R, F: FnOnce() -> R> Kernel for Plain<F> {
+            type Output = R;
+            #[inline(always)]
+            fn run<S: Lanes>(self, _: S) -> R {
+                (self.0)()
+            }
+        }
+        self.run(Plain(job))
+    }
+
+    /// Runs a kernel that is written on explicit vectors.
+    #[inline]
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[inline(always)]
+        fn enable<S: Lanes, K: Kernel>(simd: S, kernel: K) -> K::Output {
+            Simd::vectorize(
+                simd,
+                #[inline(always)]
+                move || kernel.run(simd),
+            )
+        }
+        match self.0 {
+            Token::Scalar => enable(Scalar::new(), kernel),
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(simd) => enable(simd, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(simd) => enable(simd, kernel),
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(simd) => enable(simd, kernel),
+        }
+    }
+
+    /// Whether 16-bit products run faster here than `f32` ones.
+    pub(crate) fn has_fast_pairs(self) -> bool {
+        cfg!(target_arch = "x86_64") && !matches!(self.0, Token::Scalar)
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        static CHOSEN: LazyLock<Level> = LazyLock::new(|| {
+            let levels = Level::available();
+            let wanted = std::env::var("CLUST_SIMD").unwrap_or_default();
+            *levels.iter().find(|level| level.name() == wanted).unwrap_or(&levels[0])
+        });
+        *CHOSEN
+    }
+}
+
+impl std::fmt::Debug for Level {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// Code written once for any vector width. `run` must be `#[inline(always)]`.
+pub(crate) trait Kernel {
+    type Output;
+    fn run<S: Lanes>(self, simd: S) -> Self::Output;
+}
+
+/// pulp's portable operations, and the few that it has only per instruction set.
+pub(crate) trait Lanes: Simd {
+    /// Adds to each lane of `sum` the dot product of the two `i16` in that lane of `a` and `b`.
+    #[inline(always)]
+    fn add_pair_products(self, mut sum: Self::u32s, a: Self::u32s, b: Self::u32s) -> Self::u32s {
+        let a: &[[i16; 2]] = cast_slice(from_ref(&a));
+        let b: &[[i16; 2]] = cast_slice(from_ref(&b));
+        for ((sum, a), b) in cast_slice_mut::<_, i32>(from_mut(&mut sum)).iter_mut().zip(a).zip(b) {
+            let product = |half: usize| i32::from(a[half]) * i32::from(b[half]);
+            *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));
+        }
+        sum
+    }
+
+    /// Converts lanes that hold signed integers.
+    #[inline(always)]
+    fn signed_to_f32s(self, integers: Self::u32s) -> Self::f32s {
+        let mut floats = Self::f32s::zeroed();
+        let lanes = cast_slice_mut::<_, f32>(from_mut(&mut floats));
+        for (float, &integer) in lanes.iter_mut().zip(cast_slice::<_, i32>(from_ref(&integers))) {
+            *float = integer as f32;
+        }
+        floats
+    }
+
+    /// Sets bit i if lane i of `a` is at most that of `b`.
+    #[inline(always)]
+    fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
+        let lanes = cast_slice::<_, f32>(from_ref(&a)).iter().zip(cast_slice(from_ref(&b)));
+        lanes.enumerate().fold(0, |bits, (lane, (a, b))| bits | u64::from(a <= b) << lane)
+    }
+}
+
+impl Lanes for Scalar {}
+
+#[cfg(target_arch = "aarch64")]
+impl Lanes for pulp::aarch64::Neon {}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use pulp::x86::{V3, V4};
+    use pulp::{Simd, cast};
+
+    impl super::Lanes for V3 {
+        #[inline(always)]
+        fn add_pair_products(self, sum: Self::u32s, a: Self::u32s, b: Self::u32s) -> Self::u32s {
+            self.add_u32s(sum, cast(self.avx2._mm256_madd_epi16(cast(a), cast(b))))
+        }
+
+        #[inline(always)]
+        fn signed_to_f32s(self, integers: Self::u32s) -> Self::f32s {
+            cast(self.avx._mm256_cvtepi32_ps(cast(integers)))
+        }
+
+        #[inline(always)]
+        fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
+            self.avx._mm256_movemask_ps(cast(self.less_than_or_equal_f32s(a, b))) as u64
+        }
+    }
+
+    impl super::Lanes for V4 {
+        #[inline(always)]
+        fn add_pair_products(self, sum: Self::u32s, a: Self::u32s, b: Self::u32s) -> Self::u32s {
+            self.add_u32s(sum, cast(self.avx512bw._mm512_madd_epi16(cast(a), cast(b))))
+        }
+
+        #[inline(always)]
+        fn signed_to_f32s(self, integers: Self::u32s) -> Self::f32s {
+            cast(self.avx512f._mm512_cvtepi32_ps(cast(integers)))
+        }
+
+        #[inline(always)]
+        fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
+            u64::from(self.less_than_or_equal_f32s(a, b).0)
+        }
+    }
+}

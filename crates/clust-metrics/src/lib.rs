@@ -1,0 +1,1 @@
+//! Indices that say whether a clustering is any good.
