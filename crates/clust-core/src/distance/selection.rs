@@ -1,0 +1,41 @@
+//! Some rows of any source.
+
+use std::ops::Range;
+
+use super::Dissimilarity;
+use crate::Error;
+
+pub(super) struct Selection<'a, D: ?Sized> {
+    source: &'a D,
+    rows: Vec<usize>,
+}
+
+impl<'a, D: ?Sized> Selection<'a, D> {
+    pub(super) fn new(source: &'a D, rows: &[usize]) -> Self {
+        Self { source, rows: rows.to_vec() }
+    }
+}
+
+impl<D: Dissimilarity + ?Sized> Dissimilarity for Selection<'_, D> {
+    fn n_rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn fill(&self, rows: &[usize], targets: Range<usize>, block: &mut [f64]) -> Result<(), Error> {
+        let rows: Vec<usize> = rows.iter().map(|&row| self.rows[row]).collect();
+        let (width, mut start, mut part) = (targets.len(), 0, Vec::new());
+        for run in self.rows[targets].chunk_by(|&a, &b| a + 1 == b) {
+            part.resize(rows.len() * run.len(), 0.0);
+            self.source.fill(&rows, run[0]..run[0] + run.len(), &mut part)?;
+            for (line, values) in block.chunks_exact_mut(width).zip(part.chunks_exact(run.len())) {
+                line[start..][..run.len()].copy_from_slice(values);
+            }
+            start += run.len();
+        }
+        Ok(())
+    }
+
+    fn select(&self, rows: &[usize]) -> Box<dyn Dissimilarity + '_> {
+        self.source.select(&rows.iter().map(|&row| self.rows[row]).collect::<Vec<_>>())
+    }
+}
