@@ -2,6 +2,8 @@
 //! kernels, neighbour search, and threads that never change a result.
 
 pub mod distance;
+pub mod kernel;
+pub mod memory;
 pub mod neighbours;
 pub mod parallel;
 pub mod simd;

@@ -23,6 +23,11 @@ impl Random {
         self.0.random()
     }
 
+    /// An exponential value of mean 1.
+    pub fn exponential(&mut self) -> f64 {
+        -libm::log1p(-self.uniform())
+    }
+
     /// A uniform index in `0..end`. Panics if `end` is 0.
     pub fn below(&mut self, end: usize) -> usize {
         self.0.random_range(0..end as u64) as usize

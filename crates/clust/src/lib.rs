@@ -1,1 +1,30 @@
-//! Cluster analysis.
+//! Cluster analysis: exact, fast methods and the indices to judge them.
+//!
+//! ```
+//! use clust::{KMeans, Points};
+//!
+//! let values = [0.0, 0.0, 0.0, 1.0, 9.0, 9.0, 9.0, 10.0];
+//! let model = KMeans::new(2).seed(7).fit(Points::new(&values, 2)?)?;
+//! assert_eq!(model.labels()[0], model.labels()[1]);
+//! assert_eq!(model.predict(Points::new(&[8.0, 8.0], 2)?)?, [model.labels()[2]]);
+//! # Ok::<(), clust::Error>(())
+//! ```
+//!
+//! Each method has its own settings and model. [`Method`] and [`Model`] hold
+//! any of them, for programs that choose a method at run time.
+//!
+//! # Features
+//! - `partition` (default): k-means.
+//! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
+
+mod method;
+mod model;
+
+pub use clust_core::{
+    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance,
+};
+pub use clust_metrics as metrics;
+#[cfg(feature = "partition")]
+pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};
+pub use method::{Data, Method};
+pub use model::Model;

@@ -1,0 +1,1 @@
+"""The race of clust against its peers. See benches/README.md."""

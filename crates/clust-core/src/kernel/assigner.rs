@@ -1,0 +1,322 @@
+//! Keeps every row with its exact nearest centre while the centres move.
+
+use std::ops::Range;
+
+use super::nearest::{Scratch, Search};
+use super::pack::row_ids;
+use super::slack::{self, Gaps};
+use super::{BLOCK, Move, Packed, Rows, first_lanes, lanes_of};
+use crate::simd::{Kernel, Lanes};
+use crate::{Error, parallel};
+
+/// Labels rows again and again, skipping the centres that cannot have become nearest.
+///
+/// Once it pays, rows are packed again in order of their labels, so that a
+/// block lies in one place and few centres are near it.
+pub struct Assigner<'a> {
+    rows: &'a Rows<'a>,
+    packed: Packed,
+    /// The row at each packed position, once they differ.
+    order: Option<Vec<u32>>,
+    /// By packed position.
+    labels: Vec<u32>,
+    centres: Vec<f64>,
+    /// For each group of blocks, each centre's slack. Empty until the rows are in order.
+    slack: Vec<f32>,
+    passes: usize,
+    /// What the last pass did.
+    effort: Effort,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    /// Blocks times the centres that they met.
+    tiles: usize,
+    settled: usize,
+}
+
+impl<'a> Assigner<'a> {
+    /// `packed` holds all of `rows` in their own order.
+    pub fn new(rows: &'a Rows<'a>, packed: Packed) -> Self {
+        let labels = vec![0; rows.n_rows()];
+        let (centres, slack, effort) = Default::default();
+        Self { rows, packed, order: None, labels, centres, slack, passes: 0, effort }
+    }
+
+    /// Labels the rows by a new set of `centres`, given row by row.
+    pub fn start(&mut self, centres: &[f64]) -> Result<(), Error> {
+        self.slack.clear();
+        self.pass(centres, false).map(drop)
+    }
+
+    /// Labels the rows by the same centres in new places, and returns the rows that moved.
+    pub fn follow(&mut self, centres: &[f64]) -> Result<Vec<Move>, Error> {
+        if self.is_time_to_regroup() {
+            self.regroup()?;
+        }
+        self.pass(centres, true)
+    }
+
+    /// Each row's nearest centre.
+    pub fn labels(&self) -> std::borrow::Cow<'_, [u32]> {
+        match self.order {
+            Some(_) => self.by_row(&self.labels).into(),
+            None => self.labels.as_slice().into(),
+        }
+    }
+
+    /// Each row's nearest centre, releasing all else.
+    pub fn into_labels(self) -> Vec<u32> {
+        drop(self.packed);
+        match &self.order {
+            Some(order) => scatter(order, &self.labels),
+            None => self.labels,
+        }
+    }
+
+    /// Each row's second nearest centre. There must be two centres or more.
+    pub fn runners_up(&self) -> Result<Vec<u32>, Error> {
+        let search = Search::new(self.rows, &self.packed.frame, &self.centres);
+        let mut seconds = vec![0; self.labels.len()];
+        let per_chunk = parallel::chunk_len(search.block_cost());
+        let results = parallel::map_with(
+            (0..).step_by(per_chunk).zip(seconds.chunks_mut(per_chunk * BLOCK)),
+            || search.scratch(),
+            |scratch, (first, seconds)| {
+                for (block, seconds) in (first..).zip(seconds.chunks_mut(BLOCK)) {
+                    let range = block * BLOCK..block * BLOCK + seconds.len();
+                    let own_ids = row_ids(block, usize::MAX);
+                    let ids = ids_of(self.order.as_deref(), &own_ids, range.clone());
+                    search.run(self.packed.block(block), ids, Some(&self.labels[range]), scratch);
+                    seconds.copy_from_slice(&scratch.labels[..seconds.len()]);
+                }
+                self.rows.control().check()
+            },
+        );
+        results.into_iter().collect::<Result<(), Error>>()?;
+        Ok(self.by_row(&seconds))
+    }
+
+    fn by_row(&self, by_position: &[u32]) -> Vec<u32> {
+        self.order
+            .as_ref()
+            .map_or_else(|| by_position.to_vec(), |order| scatter(order, by_position))
+    }
+
+    fn k(&self) -> usize {
+        self.centres.len() / self.rows.n_columns()
+    }
+
+    /// Packing costs about as much as a pass against 60 centres, so few centres wait longer.
+    /// Later repeats, at growing intervals, follow the rows that have changed cluster.
+    fn is_time_to_regroup(&self) -> bool {
+        let first = tune("FIRST", 400).div_ceil(self.k());
+        let multiple = self.passes / first;
+        let is_due = self.passes.is_multiple_of(first) && multiple.is_power_of_two();
+        is_due
+            && multiple.ilog2().is_multiple_of(tune("EVERY", 4) as u32)
+            && self.k() >= 8
+            && self.packed.n_blocks() >= 16
+    }
+
+    fn regroup(&mut self) -> Result<(), Error> {
+        let labels = self.labels().into_owned();
+        let mut next = vec![0; self.k() + 1];
+        labels.iter().for_each(|&label| next[label as usize + 1] += 1);
+        for label in 0..self.k() {
+            next[label + 1] += next[label];
+            self.labels[next[label]..next[label + 1]].fill(label as u32);
+        }
+        let order = self.order.get_or_insert_with(|| vec![0; labels.len()]);
+        for (row, label) in labels.into_iter().enumerate() {
+            order[next[label as usize]] = row as u32;
+            next[label as usize] += 1;
+        }
+        self.slack.clear();
+        self.packed.repack(self.rows, Some(order))
+    }
+
+    /// Whether 16-bit scores left so many calls open that `f32` would have been faster.
+    fn is_too_coarse(&self) -> bool {
+        let width = self.packed.frame.width();
+        self.packed.frame.pairs
+            && self.effort.settled * (width + 100) / 2
+                > (self.effort.tiles + 16 * self.packed.n_blocks()) * width * tune("COARSE", 4)
+    }
+
+    fn pass(&mut self, centres: &[f64], report_moves: bool) -> Result<Vec<Move>, Error> {
+        if self.is_too_coarse() {
+            self.packed.refine(self.rows, self.order.as_deref())?;
+        }
+        let search = Search::new(self.rows, &self.packed.frame, centres);
+        let k = search.all.len();
+        // Groups are large enough for their slack to take an eighth of their rows' room at most.
+        let group = (8 * k).div_ceil(BLOCK * (self.packed.frame.width() + 1));
+        let is_fresh = self.slack.is_empty();
+        let drifts = if is_fresh { vec![0.0; k] } else { slack::drifts(&search, &self.centres) };
+        if is_fresh && self.order.is_some() {
+            self.slack.resize(self.packed.n_blocks().div_ceil(group) * k, 0.0);
+        }
+        let pass = Pass {
+            search: &search,
+            packed: &self.packed,
+            order: self.order.as_deref(),
+            drifts: &drifts,
+            group,
+            renew_all: is_fresh || self.passes.is_multiple_of(4),
+            report_moves,
+        };
+        let groups = parallel::chunk_len(group * search.block_cost());
+        let slack =
+            self.slack.chunks_mut(groups * k).map(Some).chain(std::iter::repeat_with(|| None));
+        let labels = self.labels.chunks_mut(groups * group * BLOCK);
+        let results = parallel::map_with(
+            (0..).step_by(groups * group).zip(labels).zip(slack),
+            || search.scratch(),
+            |scratch, ((first, labels), slack)| {
+                self.rows.control().check()?;
+                Ok(self.rows.level().run(Chunk { pass: &pass, first, labels, slack, scratch }))
+            },
+        );
+        let results = results.into_iter().collect::<Result<Vec<_>, Error>>()?;
+        let mut moves = Vec::with_capacity(results.iter().map(|(moves, _)| moves.len()).sum());
+        self.effort = Effort::default();
+        for (part, effort) in results {
+            moves.extend(part);
+            self.effort.tiles += effort.tiles;
+            self.effort.settled += effort.settled;
+        }
+        if tune("TRACE", 0) == 1 {
+            eprintln!(
+                "pass {} pairs {} share {:.3} settled/row {:.3} moved {:.3}",
+                self.passes,
+                self.packed.frame.pairs,
+                self.effort.tiles as f64 / (k * self.packed.n_blocks()) as f64,
+                self.effort.settled as f64 / self.labels.len() as f64,
+                moves.len() as f64 / self.labels.len() as f64
+            );
+        }
+        self.centres.clear();
+        self.centres.extend(centres);
+        self.passes += 1;
+        Ok(moves)
+    }
+}
+
+fn tune(name: &str, default: usize) -> usize {
+    static VARS: std::sync::LazyLock<Vec<(String, usize)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
+            .collect()
+    });
+    VARS.iter().find(|v| v.0 == name).map_or(default, |v| v.1)
+}
+
+fn scatter(order: &[u32], by_position: &[u32]) -> Vec<u32> {
+    let mut by_row = vec![0; order.len()];
+    order.iter().zip(by_position).for_each(|(&row, &value)| by_row[row as usize] = value);
+    by_row
+}
+
+/// The rows at the packed positions `range`, which are `own_ids` unless there is an order.
+#[inline(always)]
+fn ids_of<'a>(order: Option<&'a [u32]>, own_ids: &'a [u32], range: Range<usize>) -> &'a [u32] {
+    order.map_or(&own_ids[..range.len()], |order| &order[range])
+}
+
+/// What all chunks of one pass share.
+struct Pass<'a> {
+    search: &'a Search<'a>,
+    packed: &'a Packed,
+    order: Option<&'a [u32]>,
+    drifts: &'a [f32],
+    /// The blocks that share their slack.
+    group: usize,
+    /// Whether to renew the slack even of groups that it has not been helping.
+    renew_all: bool,
+    report_moves: bool,
+}
+
+struct Chunk<'a> {
+    pass: &'a Pass<'a>,
+    first: usize,
+    labels: &'a mut [u32],
+    slack: Option<&'a mut [f32]>,
+    scratch: &'a mut Scratch,
+}
+
+impl Kernel for Chunk<'_> {
+    type Output = (Vec<Move>, Effort);
+
+    #[inline(always)]
+    fn run<S: Lanes>(self, simd: S) -> Self::Output {
+        let Self { pass, first, labels, slack, scratch } = self;
+        let (search, k) = (pass.search, pass.drifts.len());
+        let mut slack = slack.map(|slack| slack.chunks_exact_mut(k));
+        let (mut moves, mut tiles) = (Vec::new(), 0);
+        let (mut candidates, mut gaps) = (Vec::new(), Gaps::new(simd));
+        let groups = (first..).step_by(pass.group).zip(labels.chunks_mut(pass.group * BLOCK));
+        for (first, labels) in groups {
+            let (mut list, mut renewing) = (&search.all, None);
+            if let Some(slack) = slack.as_mut().and_then(Iterator::next) {
+                slack::candidates(simd, slack, pass.drifts, &mut candidates);
+                list = &candidates;
+                if list.len() == 1 && pass.report_moves {
+                    // The one centre left must be the one that all rows had.
+                    continue;
+                }
+                if pass.renew_all || 4 * list.len() < 3 * k {
+                    gaps.start(simd, list);
+                    renewing = Some(slack);
+                }
+            }
+            for (index, labels) in (first..).zip(labels.chunks_mut(BLOCK)) {
+                let block = pass.packed.block(index);
+                let own_ids = row_ids(index, usize::MAX);
+                let ids = ids_of(pass.order, &own_ids, index * BLOCK..index * BLOCK + labels.len());
+                let open = search.find(simd, block, list, scratch);
+                search.settle(simd, open, ids, list, scratch);
+                if renewing.is_some() {
+                    gaps.add(simd, block, scratch);
+                }
+                tiles += list.len();
+                if pass.report_moves {
+                    for lane in lanes_of(differences(simd, labels, &scratch.labels)) {
+                        moves.push(Move {
+                            row: ids[lane],
+                            from: labels[lane],
+                            to: scratch.labels[lane],
+                        });
+                        labels[lane] = scratch.labels[lane];
+                    }
+                } else {
+                    labels.copy_from_slice(&scratch.labels[..labels.len()]);
+                }
+            }
+            if let Some(slack) = renewing {
+                gaps.finish(simd, search, list, slack);
+            }
+        }
+        (moves, Effort { tiles, settled: std::mem::take(&mut scratch.settled) })
+    }
+}
+
+/// The lanes in which the labels of a block differ.
+#[inline(always)]
+fn differences<S: Lanes>(simd: S, old: &[u32], new: &[u32; BLOCK]) -> u64 {
+    use super::tile::{Strip, at_most, each, load, strips};
+    let Some(old) = old.first_chunk::<BLOCK>() else {
+        return old
+            .iter()
+            .zip(new)
+            .rev()
+            .fold(0, |mask, (old, new)| mask << 1 | u64::from(old != new));
+    };
+    let mut same = 0;
+    for strip in strips::<S>() {
+        let (old, new): (Strip<S::u32s>, Strip<S::u32s>) = (load(old, strip), load(new, strip));
+        let apart = each!(|v| simd.signed_to_f32s(simd.xor_u32s(old[v], new[v])));
+        same |= at_most(simd, strip, apart, [simd.splat_f32s(0.0); 4]);
+    }
+    !same & first_lanes(BLOCK)
+}
