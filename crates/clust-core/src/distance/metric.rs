@@ -111,6 +111,11 @@ impl Metric {
         }
     }
 
+    /// Whether [`Self::embed`] does more than copy.
+    pub(crate) fn moves_rows(self) -> bool {
+        matches!(self, Self::Cosine | Self::Correlation | Self::Haversine | Self::Jaccard)
+    }
+
     /// The length of a row after [`Self::embed`].
     pub(crate) fn embedded_len(self, n_columns: usize) -> usize {
         if self == Self::Haversine { 3 } else { n_columns }

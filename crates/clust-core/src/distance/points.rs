@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::tile::{Blocks, Fill, Formula};
+use super::tile::{Blocks, Fill, Finish, Formula};
 use super::{Dissimilarity, Metric};
 use crate::simd::Level;
 use crate::{AnyPoints, Error};
@@ -66,8 +66,30 @@ impl<'a> PointDistances<'a> {
         self.metric
     }
 
-    fn formula(&self) -> Formula {
+    /// Whether the targets are the rows themselves.
+    pub(crate) fn is_square(&self) -> bool {
+        self.targets.is_none()
+    }
+
+    pub(crate) fn formula(&self) -> Formula {
         self.metric.formula(self.rows.n_columns())
+    }
+
+    /// As [`Dissimilarity::fill`], with any last step.
+    pub(crate) fn fill_with(
+        &self,
+        finish: Finish,
+        rows: &[usize],
+        targets: Range<usize>,
+        out: &mut [f64],
+    ) {
+        let blocks = self.packed.get_or_init(|| self.pack(self.n_targets(), |row| row));
+        let mut probes = vec![0.0; rows.len() * blocks.n_columns()];
+        for (&row, probe) in rows.iter().zip(probes.chunks_exact_mut(blocks.n_columns())) {
+            self.metric.embed(self.rows.row(row), probe);
+        }
+        let formula = Formula { finish, ..self.formula() };
+        self.level.run(Fill { formula, probes: &probes, blocks, targets, out });
     }
 
     fn pack(&self, n_rows: usize, target: impl Fn(usize) -> usize) -> Blocks {
@@ -88,12 +110,7 @@ impl Dissimilarity for PointDistances<'_> {
     }
 
     fn fill(&self, rows: &[usize], targets: Range<usize>, out: &mut [f64]) -> Result<(), Error> {
-        let blocks = self.packed.get_or_init(|| self.pack(self.n_targets(), |row| row));
-        let mut probes = vec![0.0; rows.len() * blocks.n_columns()];
-        for (&row, probe) in rows.iter().zip(probes.chunks_exact_mut(blocks.n_columns())) {
-            self.metric.embed(self.rows.row(row), probe);
-        }
-        self.level.run(Fill { formula: self.formula(), probes: &probes, blocks, targets, out });
+        self.fill_with(self.formula().finish, rows, targets, out);
         Ok(())
     }
 

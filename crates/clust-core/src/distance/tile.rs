@@ -16,7 +16,7 @@ pub(crate) const WIDTH: usize = 32;
 pub(crate) type Line = [f64; WIDTH];
 
 /// Probes that share each load of a block.
-const GROUP: usize = 4;
+pub(crate) const GROUP: usize = 4;
 
 /// How the columns' differences become a key, which orders pairs as their distance does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,30 @@ pub(crate) struct Formula {
 }
 
 impl Finish {
+    /// The greatest key that is within `radius`.
+    pub(crate) fn key_of(self, radius: f64) -> f64 {
+        if self == Self::Root {
+            return radius * radius;
+        }
+        // An inverse would round, and lose a pair that lies exactly at the radius.
+        let (mut inside, mut outside) = (0, f64::INFINITY.to_bits());
+        while outside - inside > 1 {
+            let middle = inside.midpoint(outside);
+            if self.distance(f64::from_bits(middle)) <= radius {
+                inside = middle;
+            } else {
+                outside = middle;
+            }
+        }
+        f64::from_bits(inside)
+    }
+
+    #[inline(always)]
+    pub(crate) fn distance(self, mut key: f64) -> f64 {
+        self.apply(std::slice::from_mut(&mut key));
+        key
+    }
+
     #[inline(always)]
     pub(crate) fn apply(self, keys: &mut [f64]) {
         match self {
@@ -245,4 +269,22 @@ fn norms(q: f64, block: &[Line], probe: &[f64]) -> Line {
         let power = |share: f64| whole.map_or_else(|| share.powf(q), |q| share.powi(q));
         top * differences().map(|difference| power(difference / top)).sum::<f64>().powf(1.0 / q)
     })
+}
+
+/// The key of [`Fold::Squares`] for one pair.
+#[inline(always)]
+pub(crate) fn squares(x: &[f64], y: &[f64]) -> f64 {
+    x.iter().zip(y).fold(0.0, |key, (x, y)| key + (x - y) * (x - y))
+}
+
+/// Unlike `f64::min`, which looks for NaN, this is one instruction.
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// See [`lesser`].
+#[inline(always)]
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -2,6 +2,152 @@
 
 use std::collections::BinaryHeap;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::Neighbour;
+use crate::distance::tile::{Line, WIDTH};
+use crate::simd::Lanes;
+
+/// Up to this many neighbours, shifting sorted lists with vectors beats a heap for each row.
+const MAX_SORTED: usize = 64;
+
+/// What a search looks for.
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    Nearest(usize),
+    /// Every target with at most this key.
+    Within(f64),
+}
+
+/// The findings for a block of rows, one row a lane. Targets are held as `f64`, which
+/// is exact, so that one mask serves keys and targets alike.
+pub(super) struct Collector {
+    goal: Goal,
+    /// The key and target that a newcomer must be less than.
+    limits: [Line; 2],
+    /// For a small k, the keys and targets of each rank.
+    ranks: Vec<[Line; 2]>,
+    /// For a large k.
+    heaps: Vec<Best>,
+    /// For a radius. The distances are still keys.
+    found: Vec<Vec<Neighbour>>,
+}
+
+impl Collector {
+    pub(super) fn new(goal: Goal) -> Self {
+        let (mut ranks, mut heaps, mut found) = (Vec::new(), Vec::new(), Vec::new());
+        match goal {
+            Goal::Nearest(k) if k <= MAX_SORTED => ranks.resize(k, [[0.0; WIDTH]; 2]),
+            Goal::Nearest(k) => heaps.resize(WIDTH, Best::new(k)),
+            Goal::Within(_) => found.resize(WIDTH, Vec::new()),
+        }
+        Self { goal, limits: [[0.0; WIDTH]; 2], ranks, heaps, found }
+    }
+
+    /// Starts afresh for `n_rows`; the other lanes then want nothing.
+    pub(super) fn reset(&mut self, n_rows: usize) {
+        self.limits = [[-1.0; WIDTH], [f64::INFINITY; WIDTH]];
+        self.limits[0][..n_rows].fill(match self.goal {
+            Goal::Nearest(_) => f64::INFINITY,
+            Goal::Within(key) => key,
+        });
+        self.ranks.fill(self.limits);
+        self.found.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Each lane's greatest key that may still be wanted.
+    #[inline(always)]
+    pub(super) fn limits(&self) -> &Line {
+        &self.limits[0]
+    }
+
+    /// The bits of the least of `keys` that would be wanted with `target`, or `u64::MAX`.
+    #[inline(always)]
+    pub(super) fn least_wanted(&self, keys: &Line, target: u32) -> u64 {
+        let ([limits, targets], target) = (&self.limits, f64::from(target));
+        let mut least = u64::MAX;
+        for lane in 0..WIDTH {
+            let is_tie_won = (keys[lane] == limits[lane]) & (target < targets[lane]);
+            let is_wanted = (keys[lane] < limits[lane]) | is_tie_won;
+            least = least.min(if is_wanted { keys[lane].to_bits() } else { u64::MAX });
+        }
+        least
+    }
+
+    /// Offers `target` to every row, at that row's key.
+    #[inline(always)]
+    pub(super) fn offer<S: Lanes>(&mut self, simd: S, keys: &Line, target: u32) {
+        let (vectors, limits) = (cast_slice::<_, S::f64s>(keys), cast_slice(&self.limits[0]));
+        let mut is_close = simd.less_than_or_equal_f64s(vectors[0], limits[0]);
+        for at in 1..WIDTH / S::F64_LANES {
+            is_close =
+                simd.or_m64s(is_close, simd.less_than_or_equal_f64s(vectors[at], limits[at]));
+        }
+        if simd.first_true_m64s(is_close) == S::F64_LANES {
+            return;
+        }
+        if self.ranks.is_empty() {
+            self.offer_by_lane(keys, target);
+        } else {
+            self.insert(simd, keys, target);
+        }
+    }
+
+    /// Carries the newcomer down the ranks, swapping it for each pair that it is less than.
+    #[inline(always)]
+    fn insert<S: Lanes>(&mut self, simd: S, keys: &Line, target: u32) {
+        let mut carried = [*keys, [target.into(); WIDTH]];
+        for rank in &mut self.ranks {
+            let [keys, targets] = rank.each_mut().map(|line| cast_slice_mut::<_, S::f64s>(line));
+            let [new_keys, new_targets] = carried.each_mut().map(|line| cast_slice_mut(line));
+            for at in 0..WIDTH / S::F64_LANES {
+                let (key, target, new_key, new_target) =
+                    (keys[at], targets[at], new_keys[at], new_targets[at]);
+                let is_tie_won = simd.and_m64s(
+                    simd.equal_f64s(new_key, key),
+                    simd.less_than_f64s(new_target, target),
+                );
+                let is_less = simd.or_m64s(simd.less_than_f64s(new_key, key), is_tie_won);
+                keys[at] = simd.select_f64s(is_less, new_key, key);
+                targets[at] = simd.select_f64s(is_less, new_target, target);
+                new_keys[at] = simd.select_f64s(is_less, key, new_key);
+                new_targets[at] = simd.select_f64s(is_less, target, new_target);
+            }
+        }
+        self.limits = self.ranks[self.ranks.len() - 1];
+    }
+
+    #[inline(always)]
+    fn offer_by_lane(&mut self, keys: &Line, target: u32) {
+        let close = (0..WIDTH)
+            .fold(0, |mask, lane| mask | u32::from(keys[lane] <= self.limits[0][lane]) << lane);
+        for lane in crate::kernel::lanes_of(close.into()) {
+            if let Some(best) = self.heaps.get_mut(lane) {
+                best.offer(keys[lane], target);
+                let limit = best.limit();
+                (self.limits[0][lane], self.limits[1][lane]) = (limit.0, limit.1.into());
+            } else {
+                self.found[lane].push(Neighbour { target: target as usize, distance: keys[lane] });
+            }
+        }
+    }
+
+    /// Writes out one row's nearest, least first.
+    pub(super) fn drain_into(&mut self, lane: usize, keys: &mut [f64], targets: &mut [u32]) {
+        if let Some(best) = self.heaps.get_mut(lane) {
+            best.drain_into(keys, targets);
+        }
+        for ((key, target), rank) in keys.iter_mut().zip(targets).zip(&self.ranks) {
+            (*key, *target) = (rank[0][lane], rank[1][lane] as u32);
+        }
+    }
+
+    /// One row's targets within the radius, with keys for distances.
+    pub(super) fn found(&mut self, lane: usize) -> &mut Vec<Neighbour> {
+        &mut self.found[lane]
+    }
+}
+
 /// The `k` least pairs of key and target seen so far.
 #[derive(Clone)]
 pub(super) struct Best {

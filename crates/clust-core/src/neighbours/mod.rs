@@ -1,62 +1,49 @@
 //! Exact neighbour search.
+//!
+//! [`nearest`] and [`within`] answer for every row of a source at once, and
+//! [`PointIndex`] for one point at a time. Each picks its own way:
+//!
+//! | Input | Way |
+//! |---|---|
+//! | points in few columns | a tree of bounding boxes, searched by 32 rows at once |
+//! | points in many columns, Euclidean or angular | that tree, with the [kernel](crate::kernel) as a filter |
+//! | one point in 2 to 4 columns, Euclidean or angular | kiddo's k-d tree |
+//! | any other source, or very few rows | blocks of all pairs |
+//!
+//! Every way gives the result of plain `f64` differences. Euclidean distances are
+//! compared while still squared, and ties go to the lowest index.
+//!
+//! ```
+//! use clust_core::{Control, Points, neighbours};
+//!
+//! let points = Points::new(&[0.0, 1.0, 3.0, 7.0], 1)?;
+//! assert_eq!(neighbours::nearest(points, 3, &Control::new())?.distances(3), [0.0, 4.0, 6.0]);
+//! let counts = neighbours::within(points, 2.0, &Control::new(), |_, found| found.len())?;
+//! assert_eq!(counts, [2, 3, 2, 1]);
+//! # Ok::<(), clust_core::Error>(())
+//! ```
 
+mod batch;
 mod collect;
+mod filter;
+mod index;
+mod lists;
+mod order;
 mod scan;
+mod search;
+mod space;
+mod tree;
+
+pub use index::PointIndex;
+pub use lists::{Neighbour, NeighbourLists};
+
+use batch::Batch;
+use scan::Scan;
 
 use crate::distance::Source;
 use crate::{Control, Error};
 
-/// A target near a row.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Neighbour {
-    /// The target's index.
-    pub target: usize,
-    /// Its dissimilarity from the row.
-    pub distance: f64,
-}
-
-/// The same number of nearest targets for every row, nearest first.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NeighbourLists {
-    k: usize,
-    targets: Vec<u32>,
-    distances: Vec<f64>,
-}
-
-impl NeighbourLists {
-    /// The number of rows.
-    pub fn n_rows(&self) -> usize {
-        self.targets.len() / self.k
-    }
-
-    /// The length of each list.
-    pub fn k(&self) -> usize {
-        self.k
-    }
-
-    /// The targets nearest to `row`. Panics if there is no such row.
-    pub fn targets(&self, row: usize) -> &[u32] {
-        &self.targets[row * self.k..][..self.k]
-    }
-
-    /// The distances to those targets.
-    pub fn distances(&self, row: usize) -> &[f64] {
-        &self.distances[row * self.k..][..self.k]
-    }
-
-    fn zeroed(n_rows: usize, k: usize) -> Result<Self, Error> {
-        let len = n_rows.saturating_mul(k);
-        let too_large = |()| Error::TooLarge {
-            what: "the lists of neighbours",
-            bytes: len as u128 * 12,
-            alternative: "ask for fewer neighbours",
-        };
-        let distances = bytemuck::try_zeroed_vec(len).map_err(too_large)?;
-        Ok(Self { k, targets: bytemuck::try_zeroed_vec(len).map_err(too_large)?, distances })
-    }
-}
-
-/// The `k` nearest targets of every row; ties go to the lowest index.
+/// The `k` nearest targets of every row.
 ///
 /// When the targets are the rows, a row counts itself, at distance 0.
 pub fn nearest<'a>(
@@ -67,10 +54,35 @@ pub fn nearest<'a>(
     find_nearest(&source.into(), k, control)
 }
 
+/// Calls `visit(row, found)` with all targets at most `radius` from each row, and returns
+/// the results in row order.
+///
+/// `visit` runs on many threads. `found` is in no useful order, though the same on every
+/// run. Only a few rows' neighbours are held at once, so memory is linear for any radius.
+pub fn within<'a, R: Send>(
+    source: impl Into<Source<'a>>,
+    radius: f64,
+    control: &Control,
+    visit: impl Fn(usize, &[Neighbour]) -> R + Sync,
+) -> Result<Vec<R>, Error> {
+    let source = source.into();
+    check_radius(radius)?;
+    match Batch::new(&*source, control)? {
+        Some(batch) => batch.within(radius, &visit),
+        None => Scan::new(&*source, control).within(radius, &visit),
+    }
+}
+
+/// What is done with the targets found for a row.
+type Visit<'a, R> = &'a (dyn Fn(usize, &[Neighbour]) -> R + Sync);
+
 fn find_nearest(source: &Source<'_>, k: usize, control: &Control) -> Result<NeighbourLists, Error> {
     check_k(k, source.n_targets())?;
     let mut lists = NeighbourLists::zeroed(source.n_rows(), k)?;
-    scan::nearest(&**source, &mut lists, control)?;
+    match Batch::new(&**source, control)? {
+        Some(batch) => batch.nearest(&mut lists)?,
+        None => Scan::new(&**source, control).nearest(&mut lists)?,
+    }
     Ok(lists)
 }
 
@@ -80,4 +92,8 @@ fn check_k(k: usize, n_targets: usize) -> Result<(), Error> {
     }
     let expected = format!("from 1 to the number of rows, {n_targets}");
     Err(Error::parameter("the number of neighbours", k, expected))
+}
+
+fn check_radius(radius: f64) -> Result<(), Error> {
+    if radius >= 0.0 { Ok(()) } else { Err(Error::parameter("the radius", radius, "0 or more")) }
 }

@@ -1,6 +1,7 @@
 //! Dissimilarities and neighbour search against their definitions.
 
 mod metrics;
+mod neighbours;
 mod sources;
 
 use clust_core::distance::{Dissimilarity, Metric};

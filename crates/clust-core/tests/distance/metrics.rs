@@ -1,7 +1,7 @@
-use clust_core::distance::{Dissimilarity, Metric, PointDistances};
+use clust_core::distance::{Dissimilarity, Metric, PointDistances, Precomputed};
 use clust_core::simd::Level;
 use clust_core::{Error, Points};
-use clust_testkit::{Matrix, assert_close};
+use clust_testkit::{Matrix, assert_close, fixture_json};
 
 use crate::{METRICS, full_matrix};
 
@@ -94,4 +94,22 @@ fn names_round_trip() {
     assert_eq!("CityBlock".parse(), Ok(Metric::Manhattan));
     assert!("minkowski:nan".parse::<Metric>().is_err());
     assert!("taxi".parse::<Metric>().unwrap_err().to_string().contains("manhattan"));
+}
+
+#[test]
+fn agrees_with_scipy() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        points: Vec<Vec<f64>>,
+        condensed: Vec<f64>,
+    }
+    let cases: std::collections::BTreeMap<String, Case> = fixture_json("distances.json");
+    assert_eq!(cases.len(), 10);
+    for (name, case) in cases {
+        let data = Matrix { values: case.points.concat(), n_columns: case.points[0].len() };
+        let found =
+            full_matrix(&PointDistances::new(data.points(), name.parse().unwrap()).unwrap());
+        let expected = full_matrix(&Precomputed::condensed(&case.condensed).unwrap());
+        found.into_iter().zip(expected).for_each(|(x, y)| assert_close(x, y, 1e-13));
+    }
 }

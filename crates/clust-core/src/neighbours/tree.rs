@@ -1,0 +1,124 @@
+//! A balanced tree of bounding boxes over rows in spatial order.
+
+use std::ops::Range;
+
+use super::order::first_half;
+use super::space::{Sorted, Space};
+use crate::distance::tile::{Fold, Line, WIDTH, greater, lesser};
+use crate::{AnyPoints, Control, Error};
+
+/// The root is node 0, and children come after their parent, so state per node
+/// can be gathered in one backward loop.
+pub(crate) struct BoxTree {
+    pub(crate) space: Space,
+    pub(crate) rows: Sorted,
+    pub(crate) nodes: Vec<Node>,
+    /// For each node, each column's least and greatest value.
+    boxes: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    start: u32,
+    end: u32,
+    /// The second child follows it. 0 in a leaf.
+    first_child: u32,
+    /// The least original index among the node's rows.
+    pub(crate) least_id: u32,
+}
+
+impl Node {
+    /// Its positions in the tree's order.
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn children(&self) -> Option<[usize; 2]> {
+        let first = self.first_child as usize;
+        (first > 0).then_some([first, first + 1])
+    }
+}
+
+impl BoxTree {
+    pub(crate) fn new(
+        points: AnyPoints<'_>,
+        space: Space,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        let rows = space.sort(points, control)?;
+        let leaf = |start, end| Node { start, end, first_child: 0, least_id: 0 };
+        let (mut nodes, mut pending) = (vec![leaf(0, rows.ids.len() as u32)], vec![0]);
+        while let Some(parent) = pending.pop() {
+            let Node { start, end, .. } = nodes[parent];
+            if let Some(half) = first_half(nodes[parent].rows().len()) {
+                nodes[parent].first_child = nodes.len() as u32;
+                pending.extend([nodes.len() + 1, nodes.len()]);
+                nodes.extend([leaf(start, start + half as u32), leaf(start + half as u32, end)]);
+            }
+        }
+        let boxes = vec![[f64::INFINITY, f64::NEG_INFINITY]; nodes.len() * space.n_columns];
+        let mut tree = Self { space, rows, nodes, boxes };
+        (0..tree.nodes.len()).rev().for_each(|node| tree.enclose(node));
+        Ok(tree)
+    }
+
+    fn enclose(&mut self, node: usize) {
+        let (width, rows) = (self.space.n_columns, self.nodes[node].rows());
+        let (spans, later) = self.boxes[node * width..].split_at_mut(width);
+        let widen = |span: &mut [f64; 2], [low, high]: [f64; 2]| {
+            *span = [lesser(span[0], low), greater(span[1], high)];
+        };
+        self.nodes[node].least_id = if let Some([first, second]) = self.nodes[node].children() {
+            for child in later[(first - node - 1) * width..][..2 * width].chunks_exact(width) {
+                spans.iter_mut().zip(child).for_each(|(span, &inner)| widen(span, inner));
+            }
+            self.nodes[first].least_id.min(self.nodes[second].least_id)
+        } else {
+            for row in self.rows.values[rows.start * width..rows.end * width].chunks_exact(width) {
+                spans.iter_mut().zip(row).for_each(|(span, &value)| widen(span, [value; 2]));
+            }
+            self.rows.ids[rows].iter().copied().fold(u32::MAX, u32::min)
+        };
+    }
+
+    /// The coordinates of the row at `position`, and of all after it.
+    #[inline(always)]
+    pub(crate) fn values_from(&self, position: usize) -> &[f64] {
+        &self.rows.values[position * self.space.n_columns..]
+    }
+
+    /// Each column's least and greatest value in `node`.
+    #[inline(always)]
+    pub(crate) fn spans(&self, node: usize) -> &[[f64; 2]] {
+        &self.boxes[node * self.space.n_columns..][..self.space.n_columns]
+    }
+
+    /// For each row of `block`, a key that no row of `node` is below.
+    ///
+    /// The gaps to the box are folded as differences are, and rounding keeps
+    /// order, so the bound needs no margin.
+    #[inline(always)]
+    pub(crate) fn bounds(&self, node: usize, block: &[Line]) -> Line {
+        let spans = self.spans(node);
+        match self.space.formula.fold {
+            Fold::Squares => fold_gaps(spans, block, |key, gap| key + gap * gap),
+            Fold::Sum => fold_gaps(spans, block, |key, gap| key + gap),
+            Fold::Largest | Fold::Norm(_) => fold_gaps(spans, block, greater),
+            Fold::Mismatches => fold_gaps(spans, block, |key, gap| key + f64::from(gap > 0.0)),
+            Fold::Jaccard => [0.0; WIDTH],
+        }
+    }
+}
+
+#[inline(always)]
+fn fold_gaps(spans: &[[f64; 2]], block: &[Line], step: impl Fn(f64, f64) -> f64) -> Line {
+    let mut keys = [0.0; WIDTH];
+    for (&[low, high], line) in spans.iter().zip(block) {
+        for (key, &value) in keys.iter_mut().zip(line) {
+            *key = step(*key, (value - lesser(greater(value, low), high)).abs());
+        }
+    }
+    keys
+}
