@@ -19,12 +19,14 @@
 
 mod method;
 mod model;
+mod saved;
 
 pub use clust_core::{
-    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance,
+    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance, table,
 };
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]
 pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};
 pub use method::{Data, Method};
 pub use model::Model;
+pub use saved::SavedModel;

@@ -1,0 +1,212 @@
+//! Loading a table to fit on, or to be labelled by a saved model.
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clust::SavedModel;
+use clust::distance::Metric;
+use clust::table::{ColumnType, Preparation, Scaling, Treatment};
+use clust_io::Input;
+
+use super::args::{ColumnArgs, Missing};
+use super::reading::{Extras, Reading};
+use super::selection::{Selection, positions};
+use super::{DataArgs, Dataset, FileArgs, Measure, Needs};
+use crate::console::{Console, count};
+
+const EUCLIDEAN: Measure = Measure::Metric(Metric::Euclidean);
+
+impl Dataset {
+    /// Reads a file, chooses its features and rows, and prepares them.
+    pub fn load(args: &DataArgs, needs: &Needs, console: &Console) -> Result<Self> {
+        let (mut input, args) = (args.file.open(console)?, &args.columns);
+        let extras = Extras::find(
+            &mut input,
+            args.truth.as_deref(),
+            needs.weights.as_deref(),
+            &needs.labels,
+        )?;
+        let takes_text = !matches!(needs.measure, Some(Measure::Metric(_)));
+        let reading = read_features(input, args, &extras, takes_text, console)?;
+
+        let table = &reading.table;
+        let is_mixed = table.columns().iter().any(|column| column.kind().has_categories())
+            || (args.missing.is_none() && table.gaps().iter().any(|&gaps| gaps > 0));
+        let measure = needs.measure.unwrap_or(if is_mixed { Measure::Gower } else { EUCLIDEAN });
+        let n_needed = match args.missing {
+            Some(Missing::Impute) => 0,
+            None if measure == Measure::Gower => 0,
+            _ => table.columns().len(),
+        };
+        let (needed, impute): (Vec<usize>, _) =
+            ((0..n_needed).collect(), args.missing == Some(Missing::Impute));
+        let reading = reading.skip_gaps(&needed, impute, args.missing.is_some(), console)?;
+
+        let mut weights = vec![1.0; reading.table.columns().len()];
+        for (names, weight) in &args.column_weight {
+            features(&reading, names, "--column-weight")?
+                .into_iter()
+                .for_each(|at| weights[at] = *weight);
+        }
+        ensure!(
+            weights.iter().any(|&weight| weight > 0.0),
+            "--column-weight leaves every column at 0"
+        );
+        let treatment = |(scaling, &weight)| {
+            let stretch = measure
+                .stretch(weight)
+                .ok_or_else(|| anyhow!("--column-weight does not apply to {measure}"))?;
+            Ok(Treatment::default().impute(impute).scaling(scaling).stretch(stretch))
+        };
+        let treatments =
+            scalings(&reading, args, measure)?.into_iter().zip(&weights).map(treatment);
+        let preparation =
+            Preparation::fit(&reading.table, &treatments.collect::<Result<Vec<_>>>()?)?;
+        note_filled(&reading, &preparation, console);
+        Self::new(reading, preparation, measure, weights)
+    }
+
+    /// Reads a model's columns from a file, by name, and prepares them as they were for the fit.
+    pub fn for_model(
+        file: &FileArgs,
+        saved: &SavedModel,
+        truth: Option<&str>,
+        console: &Console,
+    ) -> Result<Self> {
+        let mut input = file.open(console)?;
+        let extras = Extras::find(&mut input, truth, None, &[])?;
+        let (reading, preparation) = match saved.preparation() {
+            Some(preparation) => {
+                (read_known(input, preparation, &extras, console)?, preparation.clone())
+            }
+            None => {
+                let reading =
+                    read_features(input, &ColumnArgs::default(), &extras, false, console)?;
+                let untouched = vec![Treatment::default(); reading.table.columns().len()];
+                let preparation = Preparation::fit(&reading.table, &untouched)?;
+                (reading, preparation)
+            }
+        };
+        let width = preparation.columns().len();
+        let needed: Vec<usize> = (0..width).filter(|&at| preparation.fill(at).is_none()).collect();
+        let reading = reading.skip_gaps(&needed, true, true, console)?;
+        note_filled(&reading, &preparation, console);
+        Self::new(reading, preparation, EUCLIDEAN, vec![1.0; width])
+    }
+}
+
+fn read_features(
+    mut input: Input,
+    args: &ColumnArgs,
+    extras: &Extras,
+    takes_text: bool,
+    console: &Console,
+) -> Result<Reading> {
+    let selection = Selection::new(&mut input, args, extras, takes_text)?;
+    let candidates = selection.candidates.clone();
+    Reading::new(input, &candidates, extras, console, |table| selection.finish(table, console))
+}
+
+fn read_known(
+    mut input: Input,
+    preparation: &Preparation,
+    extras: &Extras,
+    console: &Console,
+) -> Result<Reading> {
+    let mut positions = Vec::new();
+    for column in preparation.columns() {
+        let at = input
+            .find(column.name())
+            .map_err(|error| anyhow!("{error}; the model needs that column"))?;
+        ensure!(
+            extras.positions().all(|extra| extra != at),
+            "--truth names {:?}, which the model uses",
+            column.name()
+        );
+        input.set_type(
+            at,
+            if column.kind().has_categories() { ColumnType::Nominal } else { column.kind() },
+            &[],
+        );
+        positions.push(at);
+    }
+    let mut reading =
+        Reading::new(input, &positions, extras, console, |_| Ok((0..positions.len()).collect()))?;
+    reading = align(reading, preparation)?;
+    // A third value in a binary column has no number, so its rows are like no cluster.
+    let binary: Vec<_> = preparation
+        .columns()
+        .enumerate()
+        .filter(|(_, column)| column.kind() == ColumnType::Binary)
+        .collect();
+    let is_unseen = |row: &[f64]| {
+        binary.iter().any(|(at, column)| row[*at] >= column.categories().len() as f64)
+    };
+    let Some(first) = reading.table.rows().position(is_unseen) else { return Ok(reading) };
+    let keep: Vec<bool> = reading.table.rows().map(|row| !is_unseen(row)).collect();
+    let rows = count(keep.iter().filter(|&kept| !kept).count(), "row");
+    let found = format!(
+        "{rows} with a category that the model has not seen, first at {}",
+        reading.input.place(first)
+    );
+    ensure!(keep.contains(&true), "no row can be used: {found}");
+    console.note(format!("left out {found}"));
+    align(reading.filter(&keep)?, preparation)
+}
+
+fn align(mut reading: Reading, preparation: &Preparation) -> Result<Reading> {
+    reading.table = preparation
+        .align(reading.table)
+        .map_err(|error| reading.rows.explain(&reading.input, error))?;
+    Ok(reading)
+}
+
+/// The positions among the features of the columns that an `option` names.
+fn features(reading: &Reading, names: &str, option: &str) -> Result<Vec<usize>> {
+    let feature = |at: usize| {
+        let name = reading.input.columns()[at].name();
+        reading
+            .table
+            .position(name)
+            .ok_or_else(|| anyhow!("{option} names {name:?}, which is not among the columns used"))
+    };
+    positions(&reading.input, &[names])?.into_iter().map(feature).collect()
+}
+
+/// A scaling for one column overrules one for all, whatever their order.
+fn scalings(reading: &Reading, args: &ColumnArgs, measure: Measure) -> Result<Vec<Scaling>> {
+    let general = args
+        .scale
+        .iter()
+        .rfind(|(names, _)| names.is_none())
+        .map_or(Scaling::None, |scale| scale.1);
+    let is_scalable = |kind: ColumnType| {
+        kind != ColumnType::Nominal && !(kind.is_binary() && measure == Measure::Gower)
+    };
+    let columns = reading.table.columns();
+    let mut scalings: Vec<Scaling> = columns
+        .iter()
+        .map(|column| if is_scalable(column.kind()) { general } else { Scaling::None })
+        .collect();
+    for (names, scaling) in
+        args.scale.iter().filter_map(|(names, how)| Some((names.as_ref()?, *how)))
+    {
+        for at in features(reading, names, "--scale")? {
+            if scaling != Scaling::None && !is_scalable(columns[at].kind()) {
+                bail!("--scale names {:?}, which holds categories", columns[at].name());
+            }
+            scalings[at] = scaling;
+        }
+    }
+    Ok(scalings)
+}
+
+fn note_filled(reading: &Reading, preparation: &Preparation, console: &Console) {
+    let gaps = reading.table.gaps().iter().enumerate();
+    let n_filled: usize =
+        gaps.filter(|(at, _)| preparation.fill(*at).is_some()).map(|(_, gaps)| gaps).sum();
+    if n_filled > 0 {
+        console.note(format!(
+            "filled {} with medians or commonest categories",
+            count(n_filled, "gap")
+        ));
+    }
+}

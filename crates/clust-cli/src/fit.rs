@@ -1,0 +1,71 @@
+//! What every method's command does: read, fit, score, write and summarise.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use clust::{Method, Model, SavedModel};
+
+use crate::console::Console;
+use crate::data::{DataArgs, Dataset, Needs};
+use crate::outputs::{OutputArgs, Outputs};
+use crate::summary::{Findings, Summary};
+
+/// A method's own options. Its defaults and checks stay in the method's crate.
+pub trait MethodOptions: Args {
+    /// What summaries call the method.
+    const NAME: &str;
+
+    /// How the method compares rows, which decides the columns that it can use.
+    fn needs(&self) -> Needs;
+
+    fn method(&self, seed: u64) -> Method;
+
+    /// Adds the scores and details that only this method has.
+    fn describe(model: &Model, findings: &mut Findings);
+}
+
+#[derive(Args)]
+pub struct Fit<M: MethodOptions> {
+    #[command(flatten)]
+    method: M,
+
+    /// Seed of the random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// How many rows each row counts as
+    #[arg(long, value_name = "COLUMN")]
+    weights: Option<String>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    /// Save the model, for `clust predict`
+    #[arg(long, value_name = "MODEL", help_heading = "Output")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+impl<M: MethodOptions> Fit<M> {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let outputs = Outputs::check(&self.output, self.save.as_deref(), &[&self.data.file.file])?;
+        let data = Dataset::load(&self.data, &self.method.needs().weights(self.weights), console)?;
+        let model = self.method.method(self.seed).fit_with(data.points()?, console.control());
+        let model = model.map_err(|error| data.explain(error))?;
+        model.warnings().iter().for_each(|warning| console.note(warning));
+
+        let mut findings = Findings::default();
+        M::describe(&model, &mut findings);
+        findings.judge(&data, model.labels(), self.seed, console)?;
+        findings.compare(&data, model.labels())?;
+        let summary = Summary::new(M::NAME, &data, model.labels(), model.n_clusters(), findings);
+        let summary = summary.with_shares(data.shares()?);
+        summary.advise(console);
+
+        let saved = || SavedModel::new(model.clone()).with_preparation(data.preparation().clone());
+        outputs.deliver(&data, &summary, self.save.is_some().then(saved).transpose()?, console)
+    }
+}

@@ -1,0 +1,79 @@
+//! Scores, and whatever else a method has to tell.
+
+use anyhow::Result;
+use clust::distance::Metric;
+use clust::metrics::{Contingency, External, Internal, Scorer};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::console::Console;
+use crate::data::{Dataset, Measure};
+
+/// The silhouette takes every pair of rows, so beyond this many it is taken on a sample.
+const SILHOUETTE_ROWS: usize = 3000;
+
+pub(super) struct Score {
+    pub(super) key: &'static str,
+    pub(super) title: &'static str,
+    pub(super) value: f64,
+    /// The size of the sample, if it was taken on one.
+    pub(super) sample: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub(super) scores: Vec<Score>,
+    pub(super) details: Map<String, Value>,
+}
+
+impl Findings {
+    /// Adds a score, with its key in JSON and its title in text.
+    pub fn score(&mut self, key: &'static str, title: &'static str, value: f64) {
+        self.scores.push(Score { key, title, value, sample: None });
+    }
+
+    /// Adds a key to the JSON object.
+    pub fn detail(&mut self, key: &str, value: impl Serialize) {
+        self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
+    }
+
+    /// Adds the silhouette, where it has a value.
+    pub fn judge(
+        &mut self,
+        data: &Dataset,
+        labels: &[i32],
+        seed: u64,
+        console: &Console,
+    ) -> Result<()> {
+        let distances = match data.distances() {
+            // All-zero rows, which the fit has warned of, have no cosine distances.
+            Err(_) if data.measure() == Measure::Metric(Metric::Cosine) => return Ok(()),
+            distances => distances?,
+        };
+        let scorer =
+            Scorer::new(&*distances).sample(SILHOUETTE_ROWS, seed).control(console.control());
+        let sample = (labels.iter().filter(|&&label| label >= 0).count() > SILHOUETTE_ROWS)
+            .then_some(SILHOUETTE_ROWS);
+        match scorer.score(Internal::Silhouette, labels) {
+            Ok(value) => {
+                self.scores.push(Score { key: "silhouette", title: "silhouette", value, sample })
+            }
+            Err(clust::Error::Undefined { .. }) => {}
+            Err(error) => return Err(data.explain(error)),
+        }
+        Ok(())
+    }
+
+    /// Adds the agreement with `--truth`, on the rows that have a class.
+    pub fn compare(&mut self, data: &Dataset, labels: &[i32]) -> Result<()> {
+        let Some(truth) = data.truth() else { return Ok(()) };
+        let (classes, labels): (Vec<i32>, Vec<i32>) =
+            truth.codes.iter().zip(labels).filter(|(class, _)| **class >= 0).unzip();
+        anyhow::ensure!(!classes.is_empty(), "--truth names {:?}, which is empty", truth.name);
+        let table = Contingency::new(&classes, &labels)?;
+        for (index, title) in [(External::Ari, "ARI"), (External::Nmi, "NMI")] {
+            self.score(index.name(), title, table.score(index)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! What is said about a clustering: sizes, profiles and scores, as text or JSON.
+
+mod findings;
+mod json;
+mod profile;
+mod text;
+
+use std::borrow::Cow;
+
+use clust::table::Scaling;
+
+pub use self::findings::Findings;
+pub use self::text::columns_table;
+use crate::console::{Console, count};
+use crate::data::Dataset;
+
+/// In place of the label of a row that was skipped.
+const SKIPPED: i32 = i32::MIN;
+
+pub struct Summary<'a> {
+    title: &'static str,
+    data: &'a Dataset,
+    labels: &'a [i32],
+    /// A label for each row of the file.
+    file_labels: Cow<'a, [i32]>,
+    sizes: Vec<usize>,
+    shares: Option<Vec<f64>>,
+    findings: Findings,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(
+        title: &'static str,
+        data: &'a Dataset,
+        labels: &'a [i32],
+        n_clusters: usize,
+        findings: Findings,
+    ) -> Self {
+        let mut sizes = vec![0; n_clusters];
+        labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
+        let mut file_labels = Cow::Borrowed(labels);
+        if data.n_skipped() > 0 {
+            let mut spread = vec![SKIPPED; labels.len() + data.n_skipped()];
+            labels.iter().enumerate().for_each(|(row, &label)| spread[data.file_row(row)] = label);
+            file_labels = Cow::Owned(spread);
+        }
+        Self { title, data, labels, file_labels, sizes, shares: None, findings }
+    }
+
+    /// Adds each column's share of the dissimilarity.
+    pub fn with_shares(self, shares: Option<Vec<f64>>) -> Self {
+        Self { shares, ..self }
+    }
+
+    /// The label of a row of the file, unless it was skipped.
+    #[inline]
+    pub fn label(&self, file_row: usize) -> Option<i32> {
+        self.file_labels.get(file_row).copied().filter(|&label| label != SKIPPED)
+    }
+
+    fn n_noise(&self) -> usize {
+        self.labels.len() - self.sizes.iter().sum::<usize>()
+    }
+
+    /// Notes the usual signs of a table that wanted scaling.
+    pub fn advise(&self, console: &Console) {
+        let shares = self.shares.as_deref().unwrap_or_default();
+        let is_dominant =
+            |share: f64| shares.len() > 1 && share > if shares.len() == 2 { 0.9 } else { 0.75 };
+        if let Some(at) = shares.iter().position(|&share| is_dominant(share))
+            && self.data.column_weights().iter().all(|&weight| weight == 1.0)
+        {
+            let (name, percent) = (self.data.table().columns()[at].name(), 100.0 * shares[at]);
+            let is_scaled = self.data.preparation().scaling(at) != Scaling::None;
+            let remedy = if is_scaled { "--column-weight" } else { "--scale z" };
+            console.note(format!(
+                "{name:?} makes up {percent:.0}% of the dissimilarity; {remedy} gives the other columns more say"
+            ));
+        }
+        let usual = self.labels.len() / self.sizes.len().max(1);
+        let is_tiny = |size: usize| size > 0 && size <= 5.max(usual / 1000) && size * 10 <= usual;
+        if let Some(cluster) = self.sizes.iter().position(|&size| is_tiny(size)) {
+            let row = self.labels.iter().position(|&label| label == cluster as i32).unwrap_or(0);
+            console.note(format!(
+                "cluster {cluster} is only {} far from the rest, such as row {}; \
+                 if a column is skewed, try --scale log or --scale rank",
+                count(self.sizes[cluster], "row"),
+                self.data.file_row(row) + 1
+            ));
+        }
+    }
+}
