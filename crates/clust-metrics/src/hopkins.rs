@@ -7,6 +7,9 @@
 use clust_core::distance::{Metric, PointDistances};
 use clust_core::{AnyPoints, Control, Error, Points, Random, neighbours, with_values};
 
+/// At this size the statistic's standard deviation on uniform data is below 0.004.
+const MAX_DEFAULT_SAMPLE: usize = 10_000;
+
 /// Compares how far random places are from the data with how far rows are from each other.
 ///
 /// About 0.5 means uniform in the bounding box; near 1, anything lumpier than that,
@@ -27,7 +30,7 @@ pub struct Hopkins {
 }
 
 impl Hopkins {
-    /// A tenth of the rows, the usual exponent, and seed 0.
+    /// A tenth of the rows but at most 10,000, the usual exponent, and seed 0.
     pub fn new() -> Self {
         Self::default()
     }
@@ -63,7 +66,7 @@ impl Hopkins {
 
     fn measure(&self, points: AnyPoints<'_>) -> Result<f64, Error> {
         let n_rows = points.n_rows();
-        let size = self.sample_size.unwrap_or(n_rows.div_ceil(10));
+        let size = self.sample_size.unwrap_or(n_rows.div_ceil(10).min(MAX_DEFAULT_SAMPLE));
         if !(1..=n_rows).contains(&size) {
             let expected = format!("from 1 to the number of rows, {n_rows}");
             return Err(Error::parameter("the sample size", size, expected));

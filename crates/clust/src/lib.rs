@@ -17,10 +17,13 @@
 //! - `partition` (default): k-means.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
+pub mod choose_k;
+
 mod method;
 mod model;
 mod saved;
 
+pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
     AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance, table,
 };

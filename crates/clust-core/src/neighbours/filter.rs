@@ -8,7 +8,7 @@ use crate::kernel::{BLOCK, Frame, Packed, Probes, Rows};
 use crate::{AnyPoints, Control, Error, Values};
 
 /// In fewer columns, small leaves skip more than a filter saves.
-const MIN_COLUMNS: usize = 9;
+const MIN_COLUMNS: usize = 8;
 
 pub(super) struct Filter<'a> {
     rows: Rows<'a>,

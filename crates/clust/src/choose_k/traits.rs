@@ -1,0 +1,113 @@
+//! What a method or an index must do to take part.
+
+use crate::distance::{Dissimilarity, Metric};
+use crate::metrics::{Direction, Internal, Scorer};
+use crate::{Control, Data, Error, Method};
+
+/// A method that can be asked for a number of clusters.
+pub trait Clusterer: Sync {
+    /// Clusters `data` into `k` clusters.
+    fn cluster(&self, data: Data<'_>, k: usize, control: &Control) -> Result<Clustering, Error>;
+
+    /// One clustering for each of `ks`, which ascend. A hierarchy can build its tree once here.
+    fn cluster_each(
+        &self,
+        data: Data<'_>,
+        ks: &[usize],
+        control: &Control,
+    ) -> Result<Vec<Clustering>, Error> {
+        let fit = |(done, &k): (usize, &usize)| {
+            control.report("fitting", done, ks.len())?;
+            self.cluster(data, k, &control.silent())
+        };
+        ks.iter().enumerate().map(fit).collect()
+    }
+
+    /// The metric under which its clusterings of points are judged.
+    fn metric(&self) -> Metric {
+        Metric::Euclidean
+    }
+}
+
+/// What a [`Clusterer`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Clustering {
+    /// Each row's cluster, or -1 for noise.
+    pub labels: Vec<i32>,
+    /// What the method minimised. It stands in for the SSE where the metric is not Euclidean.
+    pub cost: Option<f64>,
+}
+
+impl Clustering {
+    /// Labels without a cost.
+    pub fn new(labels: Vec<i32>) -> Self {
+        Self { labels, cost: None }
+    }
+
+    /// Sets the cost.
+    #[must_use]
+    pub fn cost(self, cost: f64) -> Self {
+        Self { cost: Some(cost), ..self }
+    }
+}
+
+/// A score of a clustering that needs no true classes.
+pub trait Index: Sync {
+    /// What to call it.
+    fn name(&self) -> &str;
+
+    /// Which values are better.
+    fn direction(&self) -> Direction;
+
+    /// The score of `labels`, or [`Error::Undefined`] where there is none.
+    fn score(
+        &self,
+        source: &dyn Dissimilarity,
+        labels: &[i32],
+        control: &Control,
+    ) -> Result<f64, Error>;
+}
+
+impl Index for Internal {
+    fn name(&self) -> &str {
+        Internal::name(*self)
+    }
+
+    fn direction(&self) -> Direction {
+        Internal::direction(*self)
+    }
+
+    fn score(
+        &self,
+        source: &dyn Dissimilarity,
+        labels: &[i32],
+        control: &Control,
+    ) -> Result<f64, Error> {
+        Scorer::new(source).control(control).score(*self, labels)
+    }
+}
+
+impl Clusterer for Method {
+    #[cfg_attr(not(feature = "partition"), allow(unused_variables))]
+    fn cluster(&self, data: Data<'_>, k: usize, control: &Control) -> Result<Clustering, Error> {
+        match *self {
+            #[cfg(feature = "partition")]
+            Self::KMeans(ref method) => {
+                let crate::Model::KMeans(model) =
+                    Self::KMeans(method.clone().k(k)).fit_with(data, control)?;
+                Ok(Clustering::new(model.labels().to_vec()).cost(model.sse()))
+            }
+        }
+    }
+
+    fn metric(&self) -> Metric {
+        match *self {
+            #[cfg(feature = "partition")]
+            Self::KMeans(ref method) => {
+                let is_cosine = *method == method.clone().metric(crate::KMeansMetric::Cosine);
+                if is_cosine { Metric::Cosine } else { Metric::Euclidean }
+            }
+        }
+    }
+}

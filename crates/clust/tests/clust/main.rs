@@ -1,0 +1,3 @@
+//! The facade, as a user of the `clust` crate sees it.
+
+mod choose_k;
