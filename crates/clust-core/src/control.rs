@@ -62,6 +62,7 @@ impl Control {
     }
 
     /// Fails once the job has been cancelled.
+    #[inline]
     pub fn check(&self) -> Result<(), Error> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }

@@ -49,6 +49,11 @@ pub fn map_with<T: Send, S, R: Send>(
     }
 }
 
+/// The threads that [`map`] would use. Only work whose result cannot depend on it may be cut by it.
+pub fn threads() -> usize {
+    if SERIAL.get() { 1 } else { rayon::current_num_threads() }
+}
+
 /// Runs `job` with this module's functions held to the calling thread, touching no pool.
 pub fn serially<R>(job: impl FnOnce() -> R) -> R {
     struct Restore(bool);

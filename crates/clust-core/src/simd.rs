@@ -66,12 +66,24 @@ impl Level {
                 (self.0)()
             }
         }
-        self.run(Plain(job))
+        self.dispatch(Plain(job))
     }
 
     /// Runs a kernel that is written on explicit vectors.
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let (Token::Avx512(simd), Some(vnni)) = (self.0, x86::Vnni::try_new()) {
+            return vnni.vectorize(
+                #[inline(always)]
+                move || kernel.run(simd),
+            );
+        }
+        self.dispatch(kernel)
+    }
+
+    #[inline]
+    fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {
         #[inline(always)]
         fn enable<S: Lanes, K: Kernel>(simd: S, kernel: K) -> K::Output {
             Simd::vectorize(
@@ -114,6 +126,24 @@ impl std::fmt::Debug for Level {
     }
 }
 
+/// Asks for the memory of `values`, or the start of a long run, ahead of its use.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        const TO_SECOND_LEVEL: i32 = std::arch::x86_64::_MM_HINT_T1;
+        // Every x86-64 has SSE, so this check compiles away.
+        let Some(sse) = pulp::core_arch::x86::Sse::try_new() else { return };
+        let (start, len) = (values.as_ptr().cast::<i8>(), size_of_val(values));
+        for offset in (0..len.min(1024)).step_by(64) {
+            sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(offset));
+        }
+        sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(len.min(1024)).wrapping_sub(1));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = values;
+}
+
 /// Code written once for any vector width. `run` must be `#[inline(always)]`.
 pub(crate) trait Kernel {
     type Output;
@@ -145,6 +175,16 @@ pub(crate) trait Lanes: Simd {
         floats
     }
 
+    /// Swaps the rows and columns of a square.
+    #[inline(always)]
+    fn transpose(self, square: [[u32; 16]; 16]) -> [[u32; 16]; 16] {
+        let mut turned = [[0; 16]; 16];
+        for (row, words) in square.iter().enumerate() {
+            turned.iter_mut().zip(words).for_each(|(column, &word)| column[row] = word);
+        }
+        turned
+    }
+
     /// Sets bit i if lane i of `a` is at most that of `b`.
     #[inline(always)]
     fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
@@ -162,6 +202,21 @@ impl Lanes for pulp::aarch64::Neon {}
 mod x86 {
     use pulp::x86::{V3, V4};
     use pulp::{Simd, cast};
+
+    pulp::simd_type! {
+        /// With these enabled, the compiler fuses a pair product and its addition.
+        pub(super) struct Vnni {
+            popcnt: "popcnt",
+            bmi1: "bmi1",
+            bmi2: "bmi2",
+            lzcnt: "lzcnt",
+            avx512bw: "avx512bw",
+            avx512cd: "avx512cd",
+            avx512dq: "avx512dq",
+            avx512vl: "avx512vl",
+            avx512vnni: "avx512vnni",
+        }
+    }
 
     impl super::Lanes for V3 {
         #[inline(always)]
@@ -189,6 +244,23 @@ mod x86 {
         #[inline(always)]
         fn signed_to_f32s(self, integers: Self::u32s) -> Self::f32s {
             cast(self.avx512f._mm512_cvtepi32_ps(cast(integers)))
+        }
+
+        #[inline(always)]
+        fn transpose(self, square: [[u32; 16]; 16]) -> [[u32; 16]; 16] {
+            const LOW: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
+            let (low, high) = (cast(LOW), cast(self.add_u32s(cast(LOW), self.splat_u32s(8))));
+            // Four perfect shuffles of the two halves transpose a square of 2^4.
+            let mut rows: [std::arch::x86_64::__m512i; 16] = cast(square);
+            for _ in 0..4 {
+                let before = rows;
+                for row in 0..8 {
+                    let (a, b) = (before[row], before[row + 8]);
+                    rows[2 * row] = self.avx512f._mm512_permutex2var_epi32(a, low, b);
+                    rows[2 * row + 1] = self.avx512f._mm512_permutex2var_epi32(a, high, b);
+                }
+            }
+            cast(rows)
         }
 
         #[inline(always)]

@@ -1,5 +1,7 @@
 //! Test support shared by clust's crates. Use it from integration tests.
 
+pub mod conformance;
+
 mod data;
 
 pub use data::{Matrix, fixture_json, fixture_path};
@@ -23,4 +25,16 @@ pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
     let allowed = tolerance * expected.abs().max(1.0);
     let close = found == expected || (expected.is_finite() && (found - expected).abs() <= allowed);
     assert!(close, "found {found}, expected {expected} within {allowed}");
+}
+
+/// The squared distance by its definition: plain differences, added in column order.
+pub fn plain_squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + (a - b) * (a - b))
+}
+
+/// The lowest of the nearest of `centres`, given row by row, and its squared distance.
+pub fn nearest_centre(row: &[f64], centres: &[f64]) -> (usize, f64) {
+    let distances =
+        centres.chunks_exact(row.len()).map(|centre| plain_squared_distance(row, centre));
+    distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a centre")
 }

@@ -9,6 +9,9 @@ use super::{BLOCK, Move, Packed, Rows, first_lanes, lanes_of};
 use crate::simd::{Kernel, Lanes};
 use crate::{Error, parallel};
 
+/// The blocks that are grouped on trial.
+const TRIALS: usize = 8;
+
 /// Labels rows again and again, skipping the centres that cannot have become nearest.
 ///
 /// Once it pays, rows are packed again in order of their labels, so that a
@@ -30,6 +33,8 @@ pub struct Assigner<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Effort {
+    /// The blocks that were searched.
+    blocks: usize,
     /// Blocks times the centres that they met.
     tiles: usize,
     settled: usize,
@@ -49,10 +54,22 @@ impl<'a> Assigner<'a> {
         self.pass(centres, false).map(drop)
     }
 
-    /// Labels the rows by the same centres in new places, and returns the rows that moved.
-    pub fn follow(&mut self, centres: &[f64]) -> Result<Vec<Move>, Error> {
-        if self.is_time_to_regroup() {
-            self.regroup()?;
+    /// Labels the rows by the same centres in new places, and returns the rows that moved, in runs.
+    ///
+    /// `remaining` is the most passes to come, this one included; it only guides the layout.
+    pub fn follow(&mut self, centres: &[f64], remaining: usize) -> Result<Vec<Vec<Move>>, Error> {
+        // A run that has lasted tends to go on as long again.
+        let horizon = remaining.min(self.passes.max(12)) as f64;
+        let refine = self.is_too_coarse(horizon);
+        if self.is_time_to_regroup(centres, horizon, refine)? {
+            self.regroup();
+        } else if !refine {
+            return self.pass(centres, true);
+        }
+        self.slack.clear();
+        match refine {
+            true => self.packed.refine(self.rows, self.order.as_deref())?,
+            false => self.packed.repack(self.rows, self.order.as_deref())?,
         }
         self.pass(centres, true)
     }
@@ -107,47 +124,113 @@ impl<'a> Assigner<'a> {
         self.centres.len() / self.rows.n_columns()
     }
 
-    /// Packing costs about as much as a pass against 60 centres, so few centres wait longer.
-    /// Later repeats, at growing intervals, follow the rows that have changed cluster.
-    fn is_time_to_regroup(&self) -> bool {
-        let first = tune("FIRST", 400).div_ceil(self.k());
-        let multiple = self.passes / first;
-        let is_due = self.passes.is_multiple_of(first) && multiple.is_power_of_two();
-        is_due
-            && multiple.ilog2().is_multiple_of(tune("EVERY", 4) as u32)
-            && self.k() >= 8
-            && self.packed.n_blocks() >= 16
+    /// Rough cycles for a block to meet so many centres; one is known to be nearest without a look.
+    fn block_cycles(&self, n_centres: f64) -> f64 {
+        let width = self.packed.frame.width() as f64;
+        let looking = 150.0 + (n_centres * (2.0 * width + 14.0)).max(30.0 * width);
+        looking * (n_centres - 1.0).clamp(0.0, 1.0)
     }
 
-    fn regroup(&mut self) -> Result<(), Error> {
-        let labels = self.labels().into_owned();
-        let mut next = vec![0; self.k() + 1];
-        labels.iter().for_each(|&label| next[label as usize + 1] += 1);
-        for label in 0..self.k() {
-            next[label + 1] += next[label];
-            self.labels[next[label]..next[label + 1]].fill(label as u32);
+    /// The same for the average block of the last pass.
+    fn last_cycles(&self) -> f64 {
+        let Effort { tiles, blocks, .. } = self.effort;
+        let share = blocks as f64 / self.packed.n_blocks() as f64;
+        share * self.block_cycles(tiles as f64 / blocks.max(1) as f64)
+    }
+
+    fn packing_cycles(&self) -> f64 {
+        (BLOCK * (2 * self.rows.n_columns() + 30)) as f64
+    }
+
+    /// Whether 16-bit scores left so many calls open that `f32` would be faster.
+    fn is_too_coarse(&self, horizon: f64) -> bool {
+        let settled = self.effort.settled as f64 / self.packed.n_blocks() as f64;
+        let settling = settled * (self.rows.n_columns() / 2 + 80) as f64;
+        let saving = settling - self.last_cycles();
+        self.packed.frame.pairs && horizon * saving > 2.0 * self.packing_cycles()
+    }
+
+    /// Whether grouping the rows by label would repay packing them again, if that is not `free`.
+    fn is_time_to_regroup(&self, centres: &[f64], horizon: f64, free: bool) -> Result<bool, Error> {
+        let now = self.last_cycles();
+        let packing = if free { 0.0 } else { self.packing_cycles() };
+        let cost = packing + self.block_cycles(self.k() as f64);
+        let is_due = match self.order {
+            None => self.passes.is_power_of_two(),
+            Some(_) => self.passes.is_power_of_two() && self.passes >= tune("AGAIN", 8),
+        };
+        if !(is_due || free) || self.packed.n_blocks() < 4 * TRIALS || horizon * now < 2.0 * cost {
+            return Ok(false);
         }
-        let order = self.order.get_or_insert_with(|| vec![0; labels.len()]);
-        for (row, label) in labels.into_iter().enumerate() {
-            order[next[label as usize]] = row as u32;
+        let then = self.trial(centres)?;
+        if tune("TRACE", 0) == 1 {
+            eprintln!("trial {then:.0} now {now:.0} cost {cost:.0}");
+        }
+        Ok(horizon * (now - then) > cost
+            && then < now * if self.order.is_some() { 0.5 } else { 0.8 })
+    }
+
+    /// The cycles that a block would take once grouped, judged by grouping a few.
+    fn trial(&self, centres: &[f64]) -> Result<f64, Error> {
+        let (len, mut sample) = (self.labels.len(), Vec::new());
+        let row =
+            |position: usize| self.order.as_ref().map_or(position as u32, |order| order[position]);
+        for start in (0..TRIALS).map(|trial| (2 * trial + 1) * len / (2 * TRIALS)) {
+            let positions = (start..len).chain(0..start);
+            let members = positions.filter(|&position| self.labels[position] == self.labels[start]);
+            let members: Vec<u32> = members.take(BLOCK).map(row).collect();
+            sample.extend(members.iter().cycle().take(BLOCK));
+        }
+        let packed = Packed::new(self.rows, self.packed.frame.clone(), Some(&sample))?;
+        let search = Search::new(self.rows, &packed.frame, centres);
+        let k = search.all.len();
+        let mut slack = vec![0.0; TRIALS * k];
+        let pass = Pass {
+            search: &search,
+            packed: &packed,
+            order: Some(&sample),
+            drifts: &vec![0.0; k],
+            group: 1,
+            renew_all: true,
+            report_moves: false,
+        };
+        let (labels, scratch) = (&mut vec![0; sample.len()], &mut search.scratch());
+        self.rows.level().run(Chunk {
+            pass: &pass,
+            first: 0,
+            labels,
+            slack: Some(&mut slack),
+            scratch,
+        });
+        // A centre is met again whenever the steps have used up its slack. The first step is long.
+        let drift = slack::drifts(&search, &self.centres).iter().sum::<f32>() / k as f32;
+        let step =
+            drift * if self.passes == 1 { 0.3 } else { 1.0 } * tune("STEP", 10) as f32 / 10.0;
+        let share = |&slack: &f32| if slack <= step { 1.0 } else { f64::from(step / slack) };
+        let cycles = |slack: &[f32]| self.block_cycles(slack.iter().map(share).sum());
+        Ok(slack.chunks_exact(k).map(cycles).sum::<f64>() / TRIALS as f64)
+    }
+
+    /// Orders the rows by label.
+    fn regroup(&mut self) {
+        let mut next = vec![0; self.k() + 1];
+        self.labels.iter().for_each(|&label| next[label as usize + 1] += 1);
+        (0..self.k()).for_each(|label| next[label + 1] += next[label]);
+        let mut order = vec![0; self.labels.len()];
+        for (position, &label) in self.labels.iter().enumerate() {
+            order[next[label as usize]] =
+                self.order.as_ref().map_or(position as u32, |old| old[position]);
             next[label as usize] += 1;
         }
-        self.slack.clear();
-        self.packed.repack(self.rows, Some(order))
-    }
-
-    /// Whether 16-bit scores left so many calls open that `f32` would have been faster.
-    fn is_too_coarse(&self) -> bool {
-        let width = self.packed.frame.width();
-        self.packed.frame.pairs
-            && self.effort.settled * (width + 100) / 2
-                > (self.effort.tiles + 16 * self.packed.n_blocks()) * width * tune("COARSE", 4)
-    }
-
-    fn pass(&mut self, centres: &[f64], report_moves: bool) -> Result<Vec<Move>, Error> {
-        if self.is_too_coarse() {
-            self.packed.refine(self.rows, self.order.as_deref())?;
+        let mut start = 0;
+        for (label, &end) in next.iter().enumerate() {
+            self.labels[start..end].fill(label as u32);
+            start = end;
         }
+        self.order = Some(order);
+    }
+
+    fn pass(&mut self, centres: &[f64], report_moves: bool) -> Result<Vec<Vec<Move>>, Error> {
         let search = Search::new(self.rows, &self.packed.frame, centres);
         let k = search.all.len();
         // Groups are large enough for their slack to take an eighth of their rows' room at most.
@@ -166,7 +249,8 @@ impl<'a> Assigner<'a> {
             renew_all: is_fresh || self.passes.is_multiple_of(4),
             report_moves,
         };
-        let groups = parallel::chunk_len(group * search.block_cost());
+        let groups = parallel::chunk_len(group * search.block_cost())
+            .max(self.packed.n_blocks() / group / 64);
         let slack =
             self.slack.chunks_mut(groups * k).map(Some).chain(std::iter::repeat_with(|| None));
         let labels = self.labels.chunks_mut(groups * group * BLOCK);
@@ -174,18 +258,15 @@ impl<'a> Assigner<'a> {
             (0..).step_by(groups * group).zip(labels).zip(slack),
             || search.scratch(),
             |scratch, ((first, labels), slack)| {
-                self.rows.control().check()?;
-                Ok(self.rows.level().run(Chunk { pass: &pass, first, labels, slack, scratch }))
+                self.rows.level().run(Chunk { pass: &pass, first, labels, slack, scratch })
             },
         );
-        let results = results.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let mut moves = Vec::with_capacity(results.iter().map(|(moves, _)| moves.len()).sum());
-        self.effort = Effort::default();
-        for (part, effort) in results {
-            moves.extend(part);
-            self.effort.tiles += effort.tiles;
-            self.effort.settled += effort.settled;
-        }
+        self.rows.control().check()?;
+        self.effort.blocks = results.iter().map(|(_, effort)| effort.blocks).sum();
+        self.effort.tiles = results.iter().map(|(_, effort)| effort.tiles).sum();
+        self.effort.settled = results.iter().map(|(_, effort)| effort.settled).sum();
+        let moves: Vec<_> =
+            results.into_iter().map(|(moves, _)| moves).filter(|moves| !moves.is_empty()).collect();
         if tune("TRACE", 0) == 1 {
             eprintln!(
                 "pass {} pairs {} share {:.3} settled/row {:.3} moved {:.3}",
@@ -193,7 +274,7 @@ impl<'a> Assigner<'a> {
                 self.packed.frame.pairs,
                 self.effort.tiles as f64 / (k * self.packed.n_blocks()) as f64,
                 self.effort.settled as f64 / self.labels.len() as f64,
-                moves.len() as f64 / self.labels.len() as f64
+                moves.iter().map(Vec::len).sum::<usize>() as f64 / self.labels.len() as f64
             );
         }
         self.centres.clear();
@@ -253,10 +334,13 @@ impl Kernel for Chunk<'_> {
         let Self { pass, first, labels, slack, scratch } = self;
         let (search, k) = (pass.search, pass.drifts.len());
         let mut slack = slack.map(|slack| slack.chunks_exact_mut(k));
-        let (mut moves, mut tiles) = (Vec::new(), 0);
+        let (mut moves, mut blocks, mut tiles) = (Vec::with_capacity(labels.len() / 32), 0, 0);
         let (mut candidates, mut gaps) = (Vec::new(), Gaps::new(simd));
         let groups = (first..).step_by(pass.group).zip(labels.chunks_mut(pass.group * BLOCK));
         for (first, labels) in groups {
+            if search.rows.control().check().is_err() {
+                break;
+            }
             let (mut list, mut renewing) = (&search.all, None);
             if let Some(slack) = slack.as_mut().and_then(Iterator::next) {
                 slack::candidates(simd, slack, pass.drifts, &mut candidates);
@@ -279,7 +363,7 @@ impl Kernel for Chunk<'_> {
                 if renewing.is_some() {
                     gaps.add(simd, block, scratch);
                 }
-                tiles += list.len();
+                (blocks, tiles) = (blocks + 1, tiles + list.len());
                 if pass.report_moves {
                     for lane in lanes_of(differences(simd, labels, &scratch.labels)) {
                         moves.push(Move {
@@ -297,7 +381,7 @@ impl Kernel for Chunk<'_> {
                 gaps.finish(simd, search, list, slack);
             }
         }
-        (moves, Effort { tiles, settled: std::mem::take(&mut scratch.settled) })
+        (moves, Effort { blocks, tiles, settled: std::mem::take(&mut scratch.settled) })
     }
 }
 

@@ -195,6 +195,9 @@ impl<'a> Search<'a> {
             return;
         }
         let (rows, rounding) = (self.rows, 2.0 * self.rows.rounding());
+        for lane in lanes_of(open) {
+            rows.prefetch(ids[lane] as usize);
+        }
         let centre =
             |label: u32| &self.centres[label as usize * rows.n_columns()..][..rows.n_columns()];
         let mut least = [f64::INFINITY; BLOCK];

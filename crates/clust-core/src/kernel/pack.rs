@@ -1,10 +1,11 @@
 //! Rows and probes in the layout that a tile reads.
 
-use bytemuck::{cast_slice, cast_slice_mut, must_cast_ref};
+use bytemuck::{cast_slice_mut, must_cast_mut, must_cast_ref};
 
 use super::buffer::Buffer;
 use super::frame::STEPS;
 use super::{BLOCK, Frame, Line, Rows, unrolled};
+use crate::simd::{Kernel, Lanes, prefetch};
 use crate::{Error, Float, parallel, with_values};
 
 /// Rows in blocks of [`BLOCK`], column by column. A short last block repeats its last row.
@@ -100,51 +101,102 @@ pub(super) fn row_ids(block: usize, last: usize) -> Line<u32> {
     std::array::from_fn(|lane| ((block * BLOCK + lane) as u32).min(last as u32))
 }
 
+/// Rows whose square roots and divisions overlap.
+const BATCH: usize = 16;
+/// Staged rows are padded with zeros to a multiple of this many values, so loops have no tails.
+const PADDING: usize = 32;
+
 /// Packs one block at a time.
 pub(super) struct Packer<'a> {
     frame: &'a Frame,
-    row: Vec<f32>,
-    /// The block row by row, so that each line is then written in one go.
-    words: Vec<u32>,
+    /// A batch of rows, relative to the origin.
+    placed: Vec<f32>,
+    /// The same batch on its grids.
+    staged: Vec<u32>,
 }
 
 impl<'a> Packer<'a> {
     pub fn new(frame: &'a Frame) -> Self {
-        let staged = if frame.pairs { frame.width() } else { 0 };
-        Self { frame, row: vec![0.0; 2 * staged], words: vec![0; BLOCK * staged] }
+        let len =
+            if frame.pairs { BATCH * frame.origin.len().next_multiple_of(PADDING) } else { 0 };
+        Self { frame, placed: vec![0.0; len], staged: vec![0; len / 2] }
     }
 
     pub fn pack(&mut self, rows: &Rows<'_>, ids: &Line<u32>, lines: &mut [Line<u32>]) {
-        let (frame, width) = (self.frame, self.frame.width());
-        let (words, lengths) = lines.split_at_mut(width);
-        let lengths: &mut [f32] = cast_slice_mut(&mut lengths[0]);
-        rows.level().vectorize(
+        struct Pack<'a, 'b>(&'a mut Packer<'b>, &'a Rows<'a>, &'a Line<u32>, &'a mut [Line<u32>]);
+        impl Kernel for Pack<'_, '_> {
+            type Output = ();
             #[inline(always)]
-            || {
-                if frame.pairs {
-                    for (lane, staged) in self.words.chunks_exact_mut(width).enumerate() {
-                        let row = ids[lane] as usize;
-                        with_values!(rows.points().row(row), |values| {
-                            place(frame, values, rows.factor(row), &mut self.row);
-                        });
-                        lengths[lane] = quantise(frame, &self.row, staged);
-                    }
-                    transpose(&self.words, words);
+            fn run<S: Lanes>(self, simd: S) {
+                let Self(packer, rows, ids, lines) = self;
+                let (words, lengths) = lines.split_at_mut(packer.frame.width());
+                let lengths = must_cast_mut(&mut lengths[0]);
+                if packer.frame.pairs {
+                    packer.pack_pairs(simd, rows, ids, words, lengths);
                 } else {
-                    let lines: &mut [Line<f32>] = cast_slice_mut(words);
-                    with_values!(rows.points().values(), |all| unrolled!(width, |width| {
-                        place_block(rows, all, ids, frame, &mut lines[..width]);
-                    }));
-                    let mut squares = [0.0; BLOCK];
-                    for line in &*lines {
-                        squares.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * value);
-                    }
-                    for (length, squares) in lengths.iter_mut().zip(squares) {
-                        *length = frame.bound.length(squares);
-                    }
+                    packer.pack_floats(rows, ids, cast_slice_mut(words), lengths);
                 }
-            },
-        );
+            }
+        }
+        rows.level().run(Pack(self, rows, ids, lines));
+    }
+
+    #[inline(always)]
+    fn pack_floats(
+        &self,
+        rows: &Rows<'_>,
+        ids: &Line<u32>,
+        lines: &mut [Line<f32>],
+        lengths: &mut Line<f32>,
+    ) {
+        with_values!(rows.points().values(), |all| unrolled!(lines.len(), |width| {
+            place_block(rows, all, ids, self.frame, &mut lines[..width]);
+        }));
+        let mut squares = [0.0; BLOCK];
+        for line in &*lines {
+            squares.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * value);
+        }
+        for (length, squares) in lengths.iter_mut().zip(squares) {
+            *length = self.frame.bound.length(squares);
+        }
+    }
+
+    #[inline(always)]
+    fn pack_pairs<S: Lanes>(
+        &mut self,
+        simd: S,
+        rows: &Rows<'_>,
+        ids: &Line<u32>,
+        lines: &mut [Line<u32>],
+        lengths: &mut Line<f32>,
+    ) {
+        let stride = self.placed.len() / BATCH;
+        for (batch, lengths) in lengths.as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
+            for (lane, placed) in (batch * BATCH..).zip(self.placed.chunks_exact_mut(stride)) {
+                rows.prefetch(ids[(lane + 4).min(BLOCK - 1)] as usize);
+                let row = ids[lane] as usize;
+                with_values!(rows.points().row(row), |values| {
+                    place(self.frame, values, rows.factor(row), placed);
+                });
+            }
+            for (length, placed) in lengths.iter_mut().zip(self.placed.chunks_exact(stride)) {
+                *length = self.frame.bound.length(sum_of_squares(simd, placed));
+            }
+            let placed = self.placed.chunks_exact(stride).zip(&*lengths);
+            for ((placed, &length), staged) in placed.zip(self.staged.chunks_exact_mut(stride / 2))
+            {
+                quantise(placed, length, staged);
+            }
+            for (first, lines) in (0..).step_by(16).zip(lines.chunks_mut(16)) {
+                let mut square = [[0; 16]; BATCH];
+                for (words, row) in square.iter_mut().zip(self.staged.chunks_exact(stride / 2)) {
+                    words.copy_from_slice(&row[first..first + 16]);
+                }
+                for (line, words) in lines.iter_mut().zip(&simd.transpose(square)) {
+                    line.as_chunks_mut().0[batch] = *words;
+                }
+            }
+        }
     }
 }
 
@@ -158,6 +210,9 @@ fn place_block<T: Float>(
 ) {
     let width = lines.len();
     let origin = &frame.origin[..width];
+    if ids[0] + (BLOCK as u32 - 1) != ids[BLOCK - 1] {
+        ids.iter().for_each(|&row| prefetch(&all[row as usize * width..][..width]));
+    }
     for (lane, &row) in ids.iter().enumerate() {
         let (values, factor) = (&all[row as usize * width..][..width], rows.factor(row as usize));
         for ((line, &value), origin) in lines.iter_mut().zip(values).zip(origin) {
@@ -168,49 +223,50 @@ fn place_block<T: Float>(
 
 #[inline(always)]
 fn place<T: Float>(frame: &Frame, values: &[T], factor: f64, out: &mut [f32]) {
-    for ((out, &value), origin) in out.iter_mut().zip(values).zip(&frame.origin) {
-        *out = ((value.into() * factor - origin) * frame.scale) as f32;
+    let (len, mut start) = (values.len(), 0);
+    let (origin, scale, out) = (&frame.origin[..len], frame.scale, &mut out[..len]);
+    let placed = |value: T, origin: f64| ((value.into() * factor - origin) * scale) as f32;
+    if len < 16 {
+        let pairs = values.iter().zip(origin);
+        return out
+            .iter_mut()
+            .zip(pairs)
+            .for_each(|(out, (&value, &origin))| *out = placed(value, origin));
+    }
+    // The last stride overlaps the one before, which is cheaper than a scalar tail.
+    while start < len {
+        let range = start.min(len - 16)..start.min(len - 16) + 16;
+        let (values, origin) = (&values[range.clone()], &origin[range.clone()]);
+        let mut stride = [0.0; 16];
+        for lane in 0..16 {
+            stride[lane] = placed(values[lane], origin[lane]);
+        }
+        out[range].copy_from_slice(&stride);
+        start += 16;
     }
 }
 
-/// Rounds a placed row to a grid of [`STEPS`] to its length, and returns that length.
+/// Rounds a placed row to a grid of [`STEPS`] to its `length`.
 #[inline(always)]
-fn quantise(frame: &Frame, row: &[f32], words: &mut [u32]) -> f32 {
+fn quantise(row: &[f32], length: f32, words: &mut [u32]) {
     // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
     const ROUND: f32 = 12_582_912.0;
-    let length = frame.bound.length(sum_of_squares(row));
     let per_step = STEPS / length;
-    for (half, value) in cast_slice_mut::<_, u16>(words).iter_mut().zip(row) {
-        *half = (value * per_step + ROUND).to_bits() as u16;
-    }
-    length
-}
-
-#[inline(always)]
-fn sum_of_squares(row: &[f32]) -> f32 {
-    let (strides, rest) = row.as_chunks::<16>();
-    let mut sums = [0.0; 16];
-    for values in strides {
-        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * value);
-    }
-    sums.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
-}
-
-#[inline(always)]
-fn transpose(staged: &[u32], lines: &mut [Line<u32>]) {
-    let width = lines.len();
-    let (eights, rest) = lines.as_chunks_mut::<8>();
-    for (first, lines) in (0..).step_by(8).zip(eights) {
-        for (lane, row) in staged.chunks_exact(width).take(BLOCK).enumerate() {
-            lines
-                .iter_mut()
-                .zip(&row[first..first + 8])
-                .for_each(|(line, &word)| line[lane] = word);
+    let halves = cast_slice_mut::<_, u16>(words).as_chunks_mut::<PADDING>().0;
+    for (halves, values) in halves.iter_mut().zip(row.as_chunks::<PADDING>().0) {
+        for (half, value) in halves.iter_mut().zip(values) {
+            *half = (value * per_step + ROUND).to_bits() as u16;
         }
     }
-    for (column, line) in (width - rest.len()..).zip(rest) {
-        line.iter_mut().zip(staged.chunks_exact(width)).for_each(|(word, row)| *word = row[column]);
+}
+
+#[inline(always)]
+fn sum_of_squares<S: Lanes>(simd: S, padded: &[f32]) -> f32 {
+    let mut sums = [simd.splat_f32s(0.0); 2];
+    for &[a, b] in S::as_simd_f32s(padded).0.as_chunks().0 {
+        sums = [simd.mul_add_e_f32s(a, a, sums[0]), simd.mul_add_e_f32s(b, b, sums[1])];
     }
+    simd.reduce_sum_f32s(simd.add_f32s(sums[0], sums[1]))
 }
 
 /// Points to measure packed rows against, one after another.
@@ -235,7 +291,8 @@ impl Probes {
         let (n_columns, width) = (frame.origin.len(), frame.width());
         let mut sizes = vec![ProbeSize::default(); points.len() / n_columns];
         let mut words = vec![0; sizes.len() * width];
-        let mut placed = vec![0.0; n_columns.next_multiple_of(2)];
+        let mut placed = vec![0.0; n_columns.next_multiple_of(PADDING)];
+        let mut staged = vec![0; placed.len() / 2];
         let probes = points.chunks_exact(n_columns).zip(words.chunks_exact_mut(width));
         rows.level().vectorize(
             #[inline(always)]
@@ -244,13 +301,14 @@ impl Probes {
                     place(frame, point, 1.0, &mut placed);
                     let squared = super::rows::strided(point, 1.0, &frame.origin);
                     size.squared = (squared * frame.scale * frame.scale) as f32;
+                    size.length = frame.bound.length(size.squared);
                     if frame.pairs {
-                        size.length = quantise(frame, &placed, words);
                         size.factor = -2.0 * size.length / (STEPS * STEPS);
+                        quantise(&placed, size.length, &mut staged);
+                        words.copy_from_slice(&staged[..width]);
                     } else {
-                        size.length = frame.bound.length(size.squared);
-                        placed.iter_mut().for_each(|value| *value *= -2.0);
-                        words.copy_from_slice(cast_slice(&placed[..width]));
+                        let doubled = placed.iter().map(|value| (-2.0 * value).to_bits());
+                        words.iter_mut().zip(doubled).for_each(|(word, bits)| *word = bits);
                     }
                 }
             },

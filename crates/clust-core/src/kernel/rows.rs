@@ -217,6 +217,11 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize) {
+        with_values!(self.points.row(row), |values| crate::simd::prefetch(values));
+    }
+
+    #[inline(always)]
     pub(super) fn factor(&self, row: usize) -> f64 {
         self.factors.as_ref().map_or(1.0, |factors| factors[row])
     }
@@ -254,7 +259,11 @@ impl<'a> Rows<'a> {
             #[inline(always)]
             || {
                 with_values!(self.points.values(), |all| unrolled!(self.n_columns(), |width| {
-                    for (offset, distance) in listed {
+                    for index in 0..listed.len() {
+                        if let Some((ahead, _)) = listed.get(index + 8).filter(|_| width > 4) {
+                            self.prefetch(first + *ahead as usize);
+                        }
+                        let (offset, distance) = &mut listed[index];
                         let row = first + *offset as usize;
                         let values = &all[row * width..][..width];
                         *distance = strided(values, self.factor(row), &point[..width]);

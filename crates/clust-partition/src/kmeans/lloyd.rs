@@ -65,7 +65,7 @@ impl<'a> Lloyd<'a> {
             if shift == 0.0 {
                 return Ok(Outcome { n_iter, converged: true });
             }
-            let moves = self.assigner.follow(&self.centres)?;
+            let moves = self.assigner.follow(&self.centres, stop.max_iter - n_iter + 1)?;
             self.sums.apply(self.rows, &moves);
             if self.empty_clusters().next().is_some() {
                 continue;
@@ -83,7 +83,12 @@ impl<'a> Lloyd<'a> {
     fn update(&mut self) -> (f64, f64) {
         let before = self.centres.clone();
         let loans = self.loans_to_empty_clusters();
-        self.sums.apply(self.rows, &loans);
+        self.sums.apply(self.rows, std::slice::from_ref(&loans));
+        if self.sums.is_worn() {
+            let mut labels = self.assigner.labels().into_owned();
+            loans.iter().for_each(|loan| labels[loan.row as usize] = loan.to);
+            self.sums = ClusterSums::of(self.rows, &labels, self.k());
+        }
         self.sums.write_means(self.rows, &mut self.centres);
         let width = self.rows.n_columns();
         let (mut shift, mut gain) = (0.0, 0.0);
@@ -98,7 +103,7 @@ impl<'a> Lloyd<'a> {
         }
         // The rows only lent their places: their labels change in the next pass, if at all.
         let returns = loans.iter().map(|&Move { row, from, to }| Move { row, from: to, to: from });
-        self.sums.apply(self.rows, &returns.collect::<Vec<_>>());
+        self.sums.apply(self.rows, &[returns.collect()]);
         (shift, gain)
     }
 

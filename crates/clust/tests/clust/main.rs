@@ -1,3 +1,4 @@
 //! The facade, as a user of the `clust` crate sees it.
 
 mod choose_k;
+mod conformance;

@@ -1,0 +1,3 @@
+//! Partitioning methods against their definitions, their oracles and their pitfalls.
+
+mod kmeans;
