@@ -1,8 +1,11 @@
 //! The commands, a file each.
 
+mod choose_k;
 mod distance;
 mod kmeans;
 mod predict;
+mod score;
+mod tendency;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,6 +19,12 @@ pub enum Command {
     Kmeans(Fit<kmeans::Options>),
     /// Label new rows with a saved model
     Predict(predict::Predict),
+    /// Score labels by the data, and against known classes
+    Score(score::Score),
+    /// Try a range of k and recommend one
+    ChooseK(choose_k::ChooseK),
+    /// Tell whether the rows are far from uniform noise
+    Tendency(tendency::Tendency),
     /// Write the dissimilarities between rows
     Distance(distance::Distance),
 }
@@ -25,6 +34,9 @@ impl Command {
         match self {
             Self::Kmeans(command) => command.run(console),
             Self::Predict(command) => command.run(console),
+            Self::Score(command) => command.run(console),
+            Self::ChooseK(command) => command.run(console),
+            Self::Tendency(command) => command.run(console),
             Self::Distance(command) => command.run(console),
         }
     }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use clust::table::Scaling;
 
 pub use self::findings::Findings;
-pub use self::text::columns_table;
+pub use self::text::{columns_table, grid, score_text};
 use crate::console::{Console, count};
 use crate::data::Dataset;
 
