@@ -4,6 +4,7 @@
 
 mod case;
 mod fit;
+mod indices;
 mod linfa;
 mod measure;
 
@@ -16,6 +17,9 @@ fn main() -> Outcome<()> {
     let measurement = match name.as_str() {
         "fit" => fit::fit(&case)?,
         "predict" => fit::predict(&case)?,
+        "index" => indices::index(&case)?,
+        "choose-k" => indices::choose_k(&case)?,
+        "nearest" => indices::nearest(&case)?,
         "linfa-kmeans" => linfa::kmeans(&case)?,
         _ => return Err(format!("no contestant is called {name}").into()),
     };

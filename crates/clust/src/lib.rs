@@ -25,7 +25,8 @@ mod saved;
 
 pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
-    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance, table,
+    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance,
+    neighbours, table,
 };
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]

@@ -111,6 +111,12 @@ impl Score {
             Err(error) => return self.without_features(error, console),
         };
         let labels = Labels::new(&data.labelings()[0], data.truth(), data.n_skipped())?;
+        if self.metric.is_none() && data.measure() == Measure::Gower {
+            console.note(
+                "the table has categories or gaps, so it is measured by Gower; \
+                 --metric euclidean uses its numbers alone, as k-means does",
+            );
+        }
         let mut distances = data.distances()?;
         if data.measure() == Measure::Metric(Metric::Haversine) {
             // No index has a unit, and angles keep the fast paths that kilometres lose.
