@@ -2,14 +2,18 @@
 
 mod shell;
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::{Command, ExitCode};
 
 use shell::{Outcome, Python, cargo, root, run, target};
 
+const PYTHON_SOURCE: &str = "crates/clust-py/python";
+
 const USAGE: &str = "usage: cargo xtask TASK
-  test             check formatting, lints and types, and run every test
-  fixtures [NAME]  regenerate the data sets and the oracles' answers (needs R)
-  bench [FILTER]   race clust against its peers; --help lists the options";
+  test                check formatting, lints and types, and run every test
+  fixtures [NAME]     regenerate the data sets and the oracles' answers (needs R)
+  python [--release]  build the extension into crates/clust-py/python, for PYTHONPATH
+  bench [FILTER]      race clust against its peers; --help lists the options";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -17,6 +21,8 @@ fn main() -> ExitCode {
         Some(("test", [])) => test(),
         Some(("fixtures", [])) => fixtures(""),
         Some(("fixtures", [name])) => fixtures(name),
+        Some(("python", [])) => python("dev", "debug"),
+        Some(("python", [flag])) if flag == "--release" => python("release", "release"),
         Some(("bench", options)) => bench(options),
         _ => Err(USAGE.into()),
     };
@@ -33,12 +39,33 @@ fn test() -> Outcome {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
     run(&mut cargo("clippy --locked --package clust --no-default-features -- -D warnings"))?;
-    run(&mut cargo("test --locked --all-features"))?;
+    // One choice of packages and features, so that nothing is compiled twice.
+    let packages = "--locked --workspace --exclude clust-benches --exclude xtask --all-features";
+    run(&mut cargo(&format!("build {packages} --lib --tests")))?;
+    place_extension("debug")?;
+    run(&mut cargo(&format!("test {packages}")))?;
 
     let python = Python::with("test")?;
     run(&mut python.module("ruff format --check"))?;
     run(&mut python.module("ruff check"))?;
-    run(&mut python.module("mypy"))
+    run(&mut python.module("mypy"))?;
+    run(&mut python.module("pytest --quiet"))
+}
+
+fn python(profile: &str, folder: &str) -> Outcome {
+    run(&mut cargo(&format!("build --package clust-py --profile {profile}")))?;
+    place_extension(folder)
+}
+
+/// Copies the extension from a folder of `target` to where Python imports it.
+fn place_extension(folder: &str) -> Outcome {
+    let built = target().join(folder).join(format!("{DLL_PREFIX}_clust{DLL_SUFFIX}"));
+    let name = if cfg!(windows) { "_clust.pyd" } else { "_clust.abi3.so" };
+    let placed = root().join(PYTHON_SOURCE).join("clust").join(name);
+    // Writing over a library would crash a process that has it loaded.
+    std::fs::remove_file(&placed).ok();
+    std::fs::copy(built, placed)?;
+    Ok(())
 }
 
 /// Runs the scripts whose names contain `filter`, each with the fixtures' folder as its argument.
@@ -63,9 +90,11 @@ fn fixtures(filter: &str) -> Outcome {
 
 fn bench(options: &[String]) -> Outcome {
     run(&mut cargo("build --release --package clust-cli --package clust-benches"))?;
+    python("release", "release")?;
     let python = Python::with("peers")?;
     let mut race = python.module("race");
+    let paths = std::env::join_paths([root().join("benches"), root().join(PYTHON_SOURCE)])?;
     // The caller's folder stays current, so that relative paths in the options work.
-    race.current_dir(std::env::current_dir()?).env("PYTHONPATH", root().join("benches"));
+    race.current_dir(std::env::current_dir()?).env("PYTHONPATH", paths);
     run(race.env("CARGO_TARGET_DIR", target()).args(options))
 }

@@ -1,0 +1,97 @@
+//! Borrowing the arrays of `clust._input.Input`, and handing arrays back.
+
+use clust::distance::{Dissimilarity, PointDistances, Precomputed};
+use clust::{AnyPoints, Data, Error, Values};
+use clust_core::with_values;
+use numpy::ndarray::Dimension;
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// The data of one call.
+#[derive(FromPyObject)]
+pub struct Input<'py> {
+    values: Matrix<'py>,
+    weights: Option<PyReadonlyArray1<'py, f64>>,
+    metric: Option<String>,
+}
+
+#[derive(FromPyObject)]
+enum Matrix<'py> {
+    F64(PyReadonlyArray2<'py, f64>),
+    F32(PyReadonlyArray2<'py, f32>),
+}
+
+impl Input<'_> {
+    /// The part that can cross into a job.
+    pub fn view(&self) -> PyResult<View<'_>> {
+        let (values, shape) = match &self.values {
+            Matrix::F64(array) => (Values::F64(by_rows(array)?), array.shape()),
+            Matrix::F32(array) => (Values::F32(by_rows(array)?), array.shape()),
+        };
+        let weights = self.weights.as_ref().map(by_rows).transpose()?;
+        let metric = self.metric.as_deref();
+        Ok(View { values, n_rows: shape[0], n_columns: shape[1], weights, metric })
+    }
+}
+
+/// An array's memory, unless reading it by rows would scramble it.
+pub fn by_rows<'a, T: Element, D: Dimension>(
+    array: &'a PyReadonlyArray<'_, T, D>,
+) -> PyResult<&'a [T]> {
+    let values = array.as_slice().ok().filter(|_| array.is_c_contiguous());
+    values.ok_or_else(|| PyValueError::new_err("the array must be aligned and in C order"))
+}
+
+/// Borrowed data that is not yet checked. Its methods belong inside [`Run::call`](crate::run::Run).
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    values: Values<'a>,
+    pub n_rows: usize,
+    pub n_columns: usize,
+    weights: Option<&'a [f64]>,
+    metric: Option<&'a str>,
+}
+
+impl<'a> View<'a> {
+    /// The cost of a job that takes `per_value` simple operations for each value.
+    pub fn cost(&self, per_value: usize) -> usize {
+        (self.n_rows * self.n_columns).saturating_mul(per_value)
+    }
+
+    /// The rows, with their weights.
+    pub fn points(&self) -> Result<AnyPoints<'a>, Error> {
+        let points = AnyPoints::new(self.values, self.n_columns)?;
+        self.weights.map_or(Ok(points), |weights| points.weighted(weights))
+    }
+
+    /// The rows' dissimilarities among themselves, under the metric or as given.
+    #[allow(dead_code)]
+    pub fn distances(&self) -> Result<Box<dyn Dissimilarity + 'a>, Error> {
+        Ok(match self.metric {
+            Some("precomputed") => Box::new(with_values!(self.values, |values| {
+                Precomputed::square(values, self.n_rows)?
+            })),
+            name => {
+                let metric = name.map(str::parse).transpose()?.unwrap_or_default();
+                Box::new(PointDistances::new(self.points()?, metric)?)
+            }
+        })
+    }
+
+    /// Runs `job` on what a method is fitted on or a model labels.
+    pub fn with_data<R>(&self, job: impl FnOnce(Data<'_>) -> Result<R, Error>) -> Result<R, Error> {
+        job(self.points()?.into())
+    }
+}
+
+/// Row-major `values` as an array, without a copy.
+pub fn matrix<T: Element>(
+    py: Python<'_>,
+    values: Vec<T>,
+    n_columns: usize,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
+    let n_rows = values.len().checked_div(n_columns).unwrap_or(0);
+    PyArray1::from_vec(py, values).reshape([n_rows, n_columns])
+}

@@ -1,0 +1,74 @@
+"""What holds for every estimator that the package exports. A new one joins by being exported."""
+
+import inspect
+import pickle
+
+import clust
+import numpy as np
+import pytest
+import sklearn.cluster
+import sklearn.mixture
+from clust._base import Estimator
+from clust._clust import Method
+from sklearn.datasets import make_blobs
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+EXPORTED = [getattr(clust, name) for name in clust.__all__]
+CLASSES = [item for item in EXPORTED if inspect.isclass(item) and issubclass(item, Estimator)]
+
+WEIGHTS_SEED_DIFFERENTLY = {
+    "check_sample_weight_equivalence_on_dense_data": (
+        "random starts differ between weighted rows and shuffled repeats, as in scikit-learn"
+    ),
+}
+
+# For each estimator, the checks that it fails and why.
+EXPECTED_FAILURES = {
+    "KMeans": WEIGHTS_SEED_DIFFERENTLY,
+}
+
+# Settings that Rust requires, having no default for them.
+REQUIRED = {}
+
+
+@pytest.mark.filterwarnings("ignore")
+@parametrize_with_checks(
+    [cls() for cls in CLASSES],
+    expected_failed_checks=lambda estimator: EXPECTED_FAILURES.get(type(estimator).__name__, {}),
+    xfail_strict=True,
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.fixture
+def blobs():
+    return make_blobs(200, 3, centers=4, cluster_std=0.3, random_state=0)[0]
+
+
+@pytest.mark.parametrize("cls", CLASSES)
+def test_defaults_are_those_of_rust(cls, blobs):
+    estimator = cls()
+    settings = estimator._settings(estimator._input(blobs, None, reset=True))
+    required = {name: settings[name] for name in ["method", *REQUIRED.get(cls.__name__, [])]}
+    assert Method(settings) == Method(required)
+
+
+@pytest.mark.parametrize("cls", CLASSES)
+def test_every_parameter_of_scikit_learn_is_accepted(cls):
+    for module in [sklearn.cluster, sklearn.mixture]:
+        if peer := getattr(module, cls.__name__, None):
+            ours, theirs = inspect.signature(cls).parameters, inspect.signature(peer).parameters
+            assert set(theirs) <= set(ours)
+            positional = [name for name, p in theirs.items() if p.kind is not p.KEYWORD_ONLY]
+            assert list(ours)[: len(positional)] == positional
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("cls", CLASSES)
+def test_pickles_predict_alike(cls, blobs):
+    fitted = cls().fit(blobs)
+    new_rows = blobs[::3] + 0.1
+    np.testing.assert_array_equal(
+        pickle.loads(pickle.dumps(fitted)).predict(new_rows), fitted.predict(new_rows)
+    )
