@@ -32,8 +32,9 @@ impl Table {
         self.convert(column, new, false)
     }
 
-    /// Merges the categories of a nominal column that are one word in lower, upper or title
-    /// case, and returns a pair of the spellings merged, if any. The commonest one stays.
+    /// Merges the categories of a nominal column that differ only in lower, upper or title case,
+    /// spacing, a final full stop, or typographic forms such as full-width letters. The commonest
+    /// spelling stays. Returns one that went and the one that it became, if any did.
     ///
     /// Words under three letters stay apart, since case tells such codes apart (Aa, aa).
     pub fn merge_spellings(&mut self, column: usize) -> Option<[String; 2]> {
@@ -183,11 +184,22 @@ fn spelling_key(word: &str) -> String {
     if let Some(whole) = word.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()) {
         return whole.to_owned();
     }
+    let narrow = |letter: char| match letter {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
+        '\u{2019}' => '\'',
+        '\u{2013}' => '-',
+        _ => letter,
+    };
+    let plain = word.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain: String = plain.strip_suffix('.').unwrap_or(&plain).chars().map(narrow).collect();
     let is_title = |part: &str| !part.chars().skip(1).any(char::is_uppercase);
-    let is_regular = !word.chars().any(char::is_lowercase)
-        || word.split(|c: char| !c.is_alphanumeric()).all(is_title);
-    let is_word = word.chars().filter(|c| c.is_alphabetic()).count() >= 3;
-    if is_regular && is_word { word.to_lowercase() } else { word.to_owned() }
+    let is_regular = !plain.chars().any(char::is_lowercase)
+        || plain.split(|c: char| !c.is_alphanumeric()).all(is_title);
+    match plain.chars().filter(|c| c.is_alphabetic()).count() {
+        0..3 => word.to_owned(),
+        _ if is_regular => plain.to_lowercase(),
+        _ => plain,
+    }
 }
 
 fn unknown(word: &str, column: &Column) -> String {
