@@ -87,6 +87,7 @@ pub(crate) struct TextBlock<'a> {
     pub(crate) bytes: Vec<u8>,
     /// Where the block starts in the decoded text.
     pub(crate) offset: usize,
+    pub(crate) is_last: bool,
     pub(crate) layout: &'a Layout,
 }
 
@@ -127,6 +128,14 @@ impl Block<'_> {
 }
 
 impl TextBlock<'_> {
+    /// Whether the row at `offset` is on the file's last line that holds anything.
+    pub(crate) fn ends_file(&self, offset: usize) -> bool {
+        let rest = &self.bytes[offset - self.offset..];
+        let after = memchr::memchr2(b'\n', b'\r', rest).map_or(&[][..], |end| &rest[end..]);
+        let is_filler = |byte: &u8| byte.is_ascii_whitespace() || *byte == self.layout.delimiter.0;
+        self.is_last && after.iter().all(is_filler)
+    }
+
     /// Offers each row to `shortcut`, which takes it by returning where it ends. The other rows
     /// are split and shown to `visit` with their offsets. Returns the number of rows.
     #[inline]

@@ -90,6 +90,7 @@ pub(crate) struct Plan {
 }
 
 /// One block as values.
+#[derive(Default)]
 pub(crate) struct Parsed {
     pub(crate) values: Vec<f64>,
     /// For each column of the table; empty for numbers.
@@ -98,6 +99,8 @@ pub(crate) struct Parsed {
     pub(crate) is_plain: bool,
     /// Whether the last row calls itself a total.
     pub(crate) ends_with_total: bool,
+    /// Whether the file's last row did so where a number belongs, and was left out.
+    pub(crate) left_out_total: bool,
 }
 
 /// What the shortcut does with a column of the file.
@@ -111,8 +114,7 @@ enum Step {
 impl Plan {
     pub(crate) fn parse(&self, block: &Block<'_>) -> Result<Parsed, Fault> {
         let words = self.parsers.iter().map(|_| Dictionary::default()).collect();
-        let mut parsed =
-            Parsed { values: Vec::new(), words, is_plain: false, ends_with_total: false };
+        let mut parsed = Parsed { words, ..Parsed::default() };
         match block {
             Block::Text(block) => return self.parse_text(block, parsed),
             Block::Stored { n_rows, .. } => {
@@ -148,11 +150,18 @@ impl Plan {
                 }
                 end
             },
-            |cells, _| {
+            |cells, offset| {
                 let parsed = &mut *parsed.borrow_mut();
                 let first = cells.iter().map(Cell::text).find(|text| !text.trim().is_empty());
                 parsed.ends_with_total = first.is_some_and(|text| is_total(&text));
-                self.push_row(cells, parsed)
+                let len = parsed.values.len();
+                let outcome = self.push_row(cells, parsed);
+                if outcome.is_ok() || !parsed.ends_with_total || !block.ends_file(offset) {
+                    return outcome;
+                }
+                parsed.values.truncate(len);
+                (parsed.ends_with_total, parsed.left_out_total) = (false, true);
+                Ok(())
             },
         )?;
         Ok(parsed.into_inner())

@@ -9,6 +9,8 @@ use crate::input::BlockIndex;
 use crate::parse::{Dictionary, Parsed, Parser, Plan};
 use crate::{Error, Input, pipeline};
 
+const TOTALS_NOTE: &str = "the last row holds totals, and was left out";
+
 /// Parsed blocks, joined.
 struct Rows {
     values: Vec<f64>,
@@ -57,7 +59,9 @@ impl Input {
     pub fn read(&mut self, columns: &[usize], control: &Control) -> Result<Table, Error> {
         let plan = self.plan(columns)?;
         let (mut rows, mut ends_with_total) = (Rows::new(columns.len()), false);
+        let mut left_out_total = false;
         self.index = self.parse_blocks(&plan, control, |parsed, _| {
+            left_out_total |= parsed.left_out_total;
             if !parsed.values.is_empty() {
                 ends_with_total = parsed.ends_with_total;
             }
@@ -66,8 +70,9 @@ impl Input {
         })?;
         if ends_with_total && rows.ends_with_sum(&plan.parsers) {
             rows.values.truncate(rows.values.len() - columns.len());
-            self.notes.push("the last row holds totals, and was left out".to_owned());
+            left_out_total = true;
         }
+        self.notes.extend(left_out_total.then(|| TOTALS_NOTE.to_owned()));
         rows.values.shrink_to_fit();
         self.table(columns, &plan, rows).map_err(|error| self.explain(error))
     }

@@ -53,7 +53,7 @@ impl Body {
             [b'P', b'A', b'R', b'1', next, ..]
                 if next.is_ascii_control() && !next.is_ascii_whitespace() =>
             {
-                Self::Parquet(Parquet::open(seekable()?, &mut notes)?)
+                Self::Parquet(parquet::guarded(|| Parquet::open(seekable()?, &mut notes))?)
             }
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy(Npy::open(seekable()?)?),
             _ if arff::starts(source.text(text::encoding(options)?)?)? => {

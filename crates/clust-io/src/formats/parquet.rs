@@ -1,6 +1,7 @@
 //! Parquet files: flat columns, and lists of one length, such as embeddings, as one column for each item.
 
 use std::io::BufReader;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
 use jiff::SignedDuration;
@@ -38,6 +39,12 @@ impl From<ParquetError> for Problem {
     fn from(error: ParquetError) -> Self {
         Self::new(format!("this is not a readable Parquet file: {error}"))
     }
+}
+
+/// The library panics on some damaged pages, where an error is due.
+pub(super) fn guarded<T>(job: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    let damaged = |_| Err(ParquetError::General("it is damaged".to_owned()).into());
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(damaged)
 }
 
 impl Parquet {
@@ -110,7 +117,10 @@ impl Parquet {
                     };
                     leaf.read(reader, rows.len())
                 };
-                let groups = clust_core::parallel::map(self.leaves.iter().zip(&mut readers), read);
+                let groups =
+                    clust_core::parallel::map(self.leaves.iter().zip(&mut readers), |pair| {
+                        guarded(|| read(pair))
+                    });
                 Ok(Block::Stored {
                     groups: groups.into_iter().collect::<Result<_, _>>()?,
                     n_rows: rows.len(),

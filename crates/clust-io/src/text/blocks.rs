@@ -47,7 +47,12 @@ impl<'a> TextBlocks<'a> {
         }
         let offset = self.offset;
         self.offset += bytes.len();
-        Ok(Block::Text(TextBlock { bytes, offset, layout: self.layout }))
+        Ok(Block::Text(TextBlock {
+            bytes,
+            offset,
+            is_last: self.reader.is_none(),
+            layout: self.layout,
+        }))
     }
 }
 

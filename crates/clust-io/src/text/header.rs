@@ -112,6 +112,10 @@ impl<'a> Survey<'a> {
         let (values, words) = self.values_and_words(row);
         match () {
             () if is_remark || (row.is_comment() && !fits) => Role::Aside,
+            // R quotes its names, which may be numbers, and has none above the rows' names.
+            () if at == 0 && !fits && row.has_quotes && row.cells.len() + 1 == self.width => {
+                Role::Aside
+            }
             // A row of the wrong length that starts with a number is faulty data, not a title.
             () if !fits || is_sparse => match row.typed[leading] && words == 0 {
                 true => Role::Data,

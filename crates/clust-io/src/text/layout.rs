@@ -11,6 +11,9 @@ use crate::{DateOrder, Decimal, Delimiter, ReadOptions};
 const SAMPLE_ROWS: usize = 100;
 const MAX_COLUMNS: usize = 1_000_000;
 
+/// A byte that is not in the text, and so reads it as one column.
+const WHOLE_LINES: Delimiter = Delimiter(0x1f);
+
 /// Where a table is in its text, and how it is split.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
@@ -33,7 +36,7 @@ pub(super) struct Row {
     pub(super) start: usize,
     pub(super) end: usize,
     pub(super) follows_blank: bool,
-    has_quotes: bool,
+    pub(super) has_quotes: bool,
 }
 
 impl Row {
@@ -82,14 +85,14 @@ impl Layout {
 fn choose(sample: &str, options: &ReadOptions) -> Result<Reading, Problem> {
     let marks = [b',', b';', b'\t', b'|'].into_iter().filter(|&b| sample.contains(char::from(b)));
     let mut scored: Vec<(f64, Reading)> = Vec::new();
-    // A byte that is not in the text reads it as one column.
-    for delimiter in marks.chain([b' ', 0x1f]).map(Delimiter) {
+    for delimiter in marks.map(Delimiter).chain([Delimiter::SPACE, WHOLE_LINES]) {
         let reading = Reading::new(sample, 0, delimiter);
         let has_rival = scored.iter().any(|(_, other)| other.regularity() > 0.8);
         let is_candidate = match delimiter {
             // Spaces are also in names and times, so they overrule a real delimiter only for numbers.
             Delimiter::SPACE => reading.width > 1 && (!has_rival || reading.is_numeric()),
-            _ => reading.width > 1 || delimiter.0 == 0x1f,
+            WHOLE_LINES => !scored.iter().any(|(_, other)| other.rules_out_one_column(options)),
+            _ => reading.width > 1,
         };
         if is_candidate && !scored.iter().any(|(_, other)| other.has_cells_of(&reading)) {
             scored.push((reading.score(options.decimal), reading));
@@ -160,6 +163,22 @@ impl Reading {
 
     fn regularity(&self) -> f64 {
         self.mean(|row| f64::from(row.cells.len() == self.width))
+    }
+
+    /// Whether lines that could each be one number, as 1,5 and 7 kg could, are several cells.
+    fn rules_out_one_column(&self, options: &ReadOptions) -> bool {
+        let last_cells = || self.body().skip(1).filter_map(|row| row.cells.last());
+        let has_words = || {
+            let mut words = last_cells().filter(|cell| cell.starts_with(char::is_alphabetic));
+            let first = words.next().filter(|word| !matches!(word.as_str(), "AM" | "PM"));
+            first.is_some_and(|first| words.any(|word| word != first))
+        };
+        self.body().next().is_some_and(|row| row.cells.len() == self.width)
+            && match self.delimiter {
+                Delimiter::COMMA => options.decimal != Some(Decimal::Comma),
+                Delimiter::SPACE => self.body().skip(1).all(|row| row.typed[0]) && has_words(),
+                _ => true,
+            }
     }
 
     fn is_numeric(&self) -> bool {

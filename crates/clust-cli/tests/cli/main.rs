@@ -1,0 +1,9 @@
+//! The `clust` command, run as a user runs it.
+
+mod bad_input;
+mod columns;
+mod distance;
+mod kmeans;
+mod output;
+mod predict;
+mod support;
