@@ -135,10 +135,10 @@ pub(crate) fn prefetch<T>(values: &[T]) {
         // Every x86-64 has SSE, so this check compiles away.
         let Some(sse) = pulp::core_arch::x86::Sse::try_new() else { return };
         let (start, len) = (values.as_ptr().cast::<i8>(), size_of_val(values));
-        for offset in (0..len.min(1024)).step_by(64) {
+        for offset in (0..len.min(4096)).step_by(64) {
             sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(offset));
         }
-        sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(len.min(1024)).wrapping_sub(1));
+        sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(len.min(4096)).wrapping_sub(1));
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = values;

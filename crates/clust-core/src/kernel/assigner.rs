@@ -11,6 +11,8 @@ use crate::{Error, parallel};
 
 /// The blocks that are grouped on trial.
 const TRIALS: usize = 8;
+/// Rough cycles a pass to keep up a grouped block's slack.
+const UPKEEP: f64 = 60.0;
 
 /// Labels rows again and again, skipping the centres that cannot have become nearest.
 ///
@@ -155,17 +157,14 @@ impl<'a> Assigner<'a> {
         let now = self.last_cycles();
         let packing = if free { 0.0 } else { self.packing_cycles() };
         let cost = packing + self.block_cycles(self.k() as f64);
-        let is_due = match self.order {
-            None => self.passes.is_power_of_two(),
-            Some(_) => self.passes.is_power_of_two() && self.passes >= tune("AGAIN", 8),
-        };
-        if !(is_due || free) || self.packed.n_blocks() < 4 * TRIALS || horizon * now < 2.0 * cost {
+        let is_due = self.passes.is_power_of_two() && (self.order.is_none() || self.passes >= 8);
+        if !(is_due || free)
+            || self.packed.n_blocks() < 4 * TRIALS
+            || horizon * (now - 2.0 * UPKEEP) < 2.0 * cost
+        {
             return Ok(false);
         }
         let then = self.trial(centres)?;
-        if tune("TRACE", 0) == 1 {
-            eprintln!("trial {then:.0} now {now:.0} cost {cost:.0}");
-        }
         Ok(horizon * (now - then) > cost
             && then < now * if self.order.is_some() { 0.5 } else { 0.8 })
     }
@@ -204,11 +203,10 @@ impl<'a> Assigner<'a> {
         });
         // A centre is met again whenever the steps have used up its slack. The first step is long.
         let drift = slack::drifts(&search, &self.centres).iter().sum::<f32>() / k as f32;
-        let step =
-            drift * if self.passes == 1 { 0.3 } else { 1.0 } * tune("STEP", 10) as f32 / 10.0;
+        let step = drift * if self.passes == 1 { 0.3 } else { 1.0 };
         let share = |&slack: &f32| if slack <= step { 1.0 } else { f64::from(step / slack) };
         let cycles = |slack: &[f32]| self.block_cycles(slack.iter().map(share).sum());
-        Ok(slack.chunks_exact(k).map(cycles).sum::<f64>() / TRIALS as f64)
+        Ok(UPKEEP + slack.chunks_exact(k).map(cycles).sum::<f64>() / TRIALS as f64)
     }
 
     /// Orders the rows by label.
@@ -267,30 +265,11 @@ impl<'a> Assigner<'a> {
         self.effort.settled = results.iter().map(|(_, effort)| effort.settled).sum();
         let moves: Vec<_> =
             results.into_iter().map(|(moves, _)| moves).filter(|moves| !moves.is_empty()).collect();
-        if tune("TRACE", 0) == 1 {
-            eprintln!(
-                "pass {} pairs {} share {:.3} settled/row {:.3} moved {:.3}",
-                self.passes,
-                self.packed.frame.pairs,
-                self.effort.tiles as f64 / (k * self.packed.n_blocks()) as f64,
-                self.effort.settled as f64 / self.labels.len() as f64,
-                moves.iter().map(Vec::len).sum::<usize>() as f64 / self.labels.len() as f64
-            );
-        }
         self.centres.clear();
         self.centres.extend(centres);
         self.passes += 1;
         Ok(moves)
     }
-}
-
-fn tune(name: &str, default: usize) -> usize {
-    static VARS: std::sync::LazyLock<Vec<(String, usize)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    VARS.iter().find(|v| v.0 == name).map_or(default, |v| v.1)
 }
 
 fn scatter(order: &[u32], by_position: &[u32]) -> Vec<u32> {

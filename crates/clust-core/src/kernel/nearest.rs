@@ -46,12 +46,13 @@ pub(super) struct Search<'a> {
 }
 
 /// The work space of a search, and its findings on the last block.
+#[repr(C, align(64))]
 pub(super) struct Scratch {
-    /// A line for each listed centre.
-    pub scores: Buffer,
     /// No nearest centre has a higher score than this, in truth or as computed.
     pub ceilings: Line<f32>,
     pub labels: Line<u32>,
+    /// A line for each listed centre.
+    pub scores: Buffer,
     /// Exact distances taken so far.
     pub settled: usize,
 }

@@ -171,9 +171,10 @@ impl<'a> Packer<'a> {
         lengths: &mut Line<f32>,
     ) {
         let stride = self.placed.len() / BATCH;
+        let ahead = (512 / stride).clamp(1, 8);
         for (batch, lengths) in lengths.as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
             for (lane, placed) in (batch * BATCH..).zip(self.placed.chunks_exact_mut(stride)) {
-                rows.prefetch(ids[(lane + 4).min(BLOCK - 1)] as usize);
+                rows.prefetch(ids[(lane + ahead).min(BLOCK - 1)] as usize);
                 let row = ids[lane] as usize;
                 with_values!(rows.points().row(row), |values| {
                     place(self.frame, values, rows.factor(row), placed);

@@ -35,7 +35,7 @@ pub struct ClusterSums {
 const EXTRAS: usize = 2;
 /// With no more cells than this, each thread sums its own rows and the sums are merged.
 /// With more, copies would cost too much, so each thread takes its own clusters.
-const SMALL: usize = 1 << 13;
+const SMALL: usize = 1 << 16;
 
 /// Some rows to add under their labels, or some moves.
 enum Part<'a> {
@@ -226,7 +226,7 @@ fn add_changes<T: Float>(
     changes: &[Change],
     cells: &mut [f64],
 ) {
-    let (ahead, len) = (if width <= 16 { 32 } else { 8 }, 2 * (width + EXTRAS));
+    let (ahead, len) = (if width <= 16 { 32 } else { 4 }, 2 * (width + EXTRAS));
     let values = |change: &Change| &all[change.row as usize * width..][..width];
     changes.iter().take(ahead).for_each(|change| prefetch(values(change)));
     for (index, change) in changes.iter().enumerate() {

@@ -7,14 +7,16 @@ use clust_core::{Control, Error, Random};
 use super::lloyd::{Lloyd, Stop};
 use super::seeding::least;
 
-fn tune(name: &str, default: f64) -> f64 {
-    static VARS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    VARS.iter().find(|v| v.0 == name).map_or(default, |v| v.1)
-}
+/// The share of the SSE below which a change counts as none.
+const NEGLIGIBLE: f64 = 1e-4;
+/// The same while there are extra centres, whose exact places matter less.
+const ROUGH: f64 = 1e-3;
+/// The breaths that may find a worse optimum before the search ends.
+const PATIENCE: usize = 12;
+/// Coming back to the same optimum says more for it, and counts as this many.
+const RETURN: usize = 4;
+/// Breaths are limited to about this many simple operations for one pass each.
+const BUDGET: f64 = 1e10;
 
 /// Leaves `lloyd` at the best centres found.
 pub(super) fn refine(
@@ -25,29 +27,30 @@ pub(super) fn refine(
 ) -> Result<(), Error> {
     let (k, silent) = (lloyd.k(), control.silent());
     let rest = |sse: f64, share: f64| Stop { max_iter, shift: 0.0, gain: share * sse };
-    lloyd.run(rest(lloyd.sse(), tune("OUT", 1e-4)), &silent)?;
+    lloyd.run(rest(lloyd.sse(), NEGLIGIBLE), &silent)?;
     let mut errors = Errors::new(lloyd);
     let mut best = (errors.sse, lloyd.centres.clone());
-    let mut depth = (tune("DEPTH", 5.0) as usize).min(k);
-    let mut breaths = 0;
-    let mut patience = tune("PATIENCE", 0.0) as usize;
-    while depth > 0 && k > 1 && best.0 > 0.0 && breaths < tune("BREATHS", 100.0) as usize {
-        control.report("refining", breaths, 100)?;
-        breaths += 1;
-        breathe_in(lloyd, &errors, depth, random)?;
-        lloyd.run(rest(errors.sse, tune("IN", 1e-3)), &silent)?;
-        breathe_out(lloyd, k)?;
-        lloyd.run(rest(errors.sse, tune("OUT", 1e-4)), &silent)?;
-        errors = Errors::new(lloyd);
-        if errors.sse >= best.0 * (1.0 - tune("PROGRESS", 1e-4)) {
-            if depth <= 2 && patience > 0 {
-                patience -= 1
-            } else {
-                depth -= 1;
-            }
+
+    let pass = lloyd.rows.n_rows() as f64 * k as f64 * (lloyd.rows.n_columns() + 8) as f64;
+    let max_breaths = ((BUDGET / pass) as usize).clamp(4, 100);
+    let mut patience = PATIENCE;
+    for breath in 0..max_breaths {
+        if patience == 0 || k == 1 || best.0 == 0.0 {
+            break;
         }
-        if errors.sse < best.0 {
+        control.report("refining", breath, max_breaths)?;
+        let depth = (5.max(k / 16) * patience).div_ceil(PATIENCE).min(k.div_ceil(2));
+        breathe_in(lloyd, &errors, depth, random)?;
+        lloyd.run(rest(errors.sse, ROUGH), &silent)?;
+        breathe_out(lloyd, k)?;
+        lloyd.run(rest(errors.sse, NEGLIGIBLE), &silent)?;
+        errors = Errors::new(lloyd);
+        let change = errors.sse / best.0 - 1.0;
+        if change < 0.0 {
             best = (errors.sse, lloyd.centres.clone());
+        }
+        if change > -NEGLIGIBLE {
+            patience = patience.saturating_sub(if change < NEGLIGIBLE { RETURN } else { 1 });
         }
     }
     lloyd.restart(best.1)
@@ -74,19 +77,15 @@ impl Errors {
     }
 }
 
-/// Adds a centre to each of the `depth` worst clusters, at a row drawn by its error.
+/// Adds a centre to each of `depth` of the worst clusters, at a row drawn by its error.
 fn breathe_in(
     lloyd: &mut Lloyd<'_>,
     errors: &Errors,
     depth: usize,
     random: &mut Random,
 ) -> Result<(), Error> {
-    let noise = tune("NOISE", 0.0);
-    let keyed = errors
-        .clusters
-        .iter()
-        .enumerate()
-        .map(|(cluster, error)| (-error * (1.0 + noise * random.uniform()), cluster));
+    // Without some chance, a breath that failed would be tried again.
+    let keyed = errors.clusters.iter().map(|error| -error * (1.0 + random.uniform())).zip(0..);
     let mut targets = vec![f64::INFINITY; lloyd.k()];
     for cluster in least(keyed.collect(), depth) {
         targets[cluster] = random.uniform() * errors.clusters[cluster];
