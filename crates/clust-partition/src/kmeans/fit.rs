@@ -6,6 +6,7 @@ use clust_core::{AnyPoints, Control, Error, Points, Random, Warning, parallel};
 use super::coreset::Coreset;
 use super::lloyd::{Lloyd, Outcome, Stop};
 use super::model::publish;
+use super::polish::polish;
 use super::refine::refine;
 use super::{Init, KMeans, KMeansModel, seeding};
 
@@ -109,7 +110,10 @@ impl<'a> Job<'a> {
         let mut random = Random::new(self.params.seed);
         let mut lloyd = self.start(&mut random, control)?;
         match Coreset::draw(&lloyd, &mut random) {
-            None => refine(&mut lloyd, self.stop.max_iter, &mut random, control)?,
+            None => {
+                refine(&mut lloyd, self.stop.max_iter, &mut random, control)?;
+                polish(&mut lloyd, self.stop.max_iter, &control.silent())?;
+            }
             Some(Coreset { values, weights }) => {
                 let points = Points::new(&values, self.rows.n_columns())?.weighted(&weights)?;
                 let rows = self.params.metric.rows(points.into(), control);

@@ -26,13 +26,14 @@
 //! Lloyd (1982), "Least Squares Quantization in PCM". Arthur and Vassilvitskii
 //! (2007), "k-means++: The Advantages of Careful Seeding". Dhillon and Modha
 //! (2001), "Concept Decompositions for Large Sparse Text Data Using
-//! Clustering". Fritzke (2020), "Breathing K-Means".
+//! Clustering". Hartigan (1975), "Clustering Algorithms". Fritzke (2020), "Breathing K-Means".
 
 mod coreset;
 mod fit;
 mod lloyd;
 mod model;
 mod params;
+mod polish;
 mod refine;
 mod seeding;
 

@@ -1,0 +1,1 @@
+"""Quality on a folder of Gagolewski's clustering benchmark suite."""
