@@ -13,7 +13,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   test                check formatting, lints and types, and run every test
   fixtures [NAME]     regenerate the data sets and the oracles' answers (needs R)
   python [--release]  build the extension into crates/clust-py/python, for PYTHONPATH
-  bench [FILTER]      race clust against its peers; --help lists the options";
+  bench [FILTER]      race clust against its peers; --help lists the options
+  suite METHOD FOLDER score a method on a folder of the clustering benchmark suite";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Some(("python", [])) => python("dev", "debug"),
         Some(("python", [flag])) if flag == "--release" => python("release", "release"),
         Some(("bench", options)) => bench(options),
+        Some(("suite", options)) => against_peers("race.suite", options),
         _ => Err(USAGE.into()),
     };
     match outcome {
@@ -90,9 +92,16 @@ fn fixtures(filter: &str) -> Outcome {
 
 fn bench(options: &[String]) -> Outcome {
     run(&mut cargo("build --release --package clust-cli --package clust-benches"))?;
+    against_peers("race", options)
+}
+
+/// Runs a Python module of `benches` where both clust and its peers can be imported.
+fn against_peers(module: &str, options: &[String]) -> Outcome {
     python("release", "release")?;
     let python = Python::with("peers")?;
-    let mut race = python.module("race");
+    let mut race = python.module(module);
+    // Where these are set, they hold the peers' BLAS to old, slow kernels.
+    race.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
     let paths = std::env::join_paths([root().join("benches"), root().join(PYTHON_SOURCE)])?;
     // The caller's folder stays current, so that relative paths in the options work.
     race.current_dir(std::env::current_dir()?).env("PYTHONPATH", paths);

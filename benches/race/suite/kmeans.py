@@ -33,4 +33,6 @@ def run(sets: list[DataSet], seed: int) -> None:
         print(f"{data.name:<20} k {k:<4}SSE {more:+8.3%}{ratio:7.1f}x")
     print(f"within {MARGIN:.1%}: {np.sum(excess <= MARGIN)} of {len(cases)}")
     print(f"mean SSE: {excess.mean():+.2%}")
-    print(f"time: {their_seconds.sum() / seconds.sum():.1f}x in all, median {np.median(ratios):.1f}x")
+    print(
+        f"time: {their_seconds.sum() / seconds.sum():.1f}x in all, median {np.median(ratios):.1f}x"
+    )
