@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
+import clust
 import numpy as np
 import sklearn.cluster
 
-import clust
 from race.job import Array
 from race.suite.sets import DataSet
 

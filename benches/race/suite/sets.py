@@ -17,7 +17,7 @@ class DataSet:
 
 
 def read_all(folder: Path) -> list[DataSet]:
-    """Every set below `folder`, in order of path. Rows are shuffled, as files sort them by class."""
+    """Every set below `folder`, by path. Rows are shuffled, as the files sort them by class."""
     sets = []
     for path in sorted(folder.rglob("*.data.gz")):
         name, rows = path.name.removesuffix(".data.gz"), np.loadtxt(path, ndmin=2)
