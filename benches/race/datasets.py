@@ -66,7 +66,9 @@ def fashion() -> Array:
     """Fashion-MNIST (Xiao, Rasul and Vollgraf, 2017): 60,000 rows of 784."""
     if not FASHION.exists():
         raise MissingError("install Debian's dataset-fashion-mnist")
-    return np.frombuffer(gzip.decompress(FASHION.read_bytes()), np.uint8, offset=16).reshape(-1, 784)
+    return np.frombuffer(gzip.decompress(FASHION.read_bytes()), np.uint8, offset=16).reshape(
+        -1, 784
+    )
 
 
 @cached

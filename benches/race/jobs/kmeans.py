@@ -12,6 +12,7 @@ from race.job import Array, Arrays, Case, Contestant, Job, Python, Rust, Timed
 Data = Callable[[], Array]
 
 ESTIMATORS: list[tuple[str, Any, str]] = [
+    ("clust (Python)", "ours", "clust"),
     ("scikit-learn", "exact", "sklearn.cluster"),
     ("intelex", "exact", "sklearnex.cluster"),
 ]
@@ -25,7 +26,7 @@ def sse(rows: Array, centres: Array, labels: Array) -> float:
 
 def estimator(module: str, case: Case) -> Any:
     params = case.params
-    settings = {name: params[name] for name in ("n_init", "max_iter", "tol") if name in params}
+    settings = {name: value for name, value in params.items() if name not in ("method", "k")}
     if "centres" in case:
         settings |= {"init": case["centres"], "n_init": 1}
     return __import__(module, fromlist=["KMeans"]).KMeans(params["k"], random_state=0, **settings)
@@ -33,7 +34,9 @@ def estimator(module: str, case: Case) -> Any:
 
 def fit(module: str, case: Case) -> Timed:
     rows, model = case["X"], estimator(module, case)
-    return Timed(lambda: model.fit(rows), lambda _: sse(rows, model.cluster_centers_, model.labels_))
+    return Timed(
+        lambda: model.fit(rows), lambda _: sse(rows, model.cluster_centers_, model.labels_)
+    )
 
 
 def predict(module: str, case: Case) -> Timed:
@@ -46,7 +49,7 @@ def faiss(case: Case) -> Timed:
 
     rows, centres, params = case["X"], case["centres"].astype(np.float32), case.params
 
-    def run() -> tuple[Array, Array]:
+    def run() -> tuple[Any, Array]:
         single = np.asarray(rows, np.float32)
         model = faiss.Kmeans(
             rows.shape[1], params["k"], niter=params["max_iter"], max_points_per_centroid=len(rows)
@@ -171,7 +174,10 @@ def whole_jobs() -> Iterator[Job]:
 
 def predict_jobs() -> Iterator[Job]:
     for (name, data), k in [(real(datasets.pixels), 64), (real(datasets.fashion), 100)]:
-        arrays, params = partial(with_training_rows, data, "float32", k), {"method": "kmeans", "k": k}
+        arrays, params = (
+            partial(with_training_rows, data, "float32", k),
+            {"method": "kmeans", "k": k},
+        )
         yield Job(f"predict/{name}-k{k}", 2, arrays, field("predict", predict), params, 1e-4)
 
 

@@ -74,7 +74,9 @@ impl Run {
             py.detach(|| parallel::serially(|| job(&control)));
         } else {
             let pool = pool(py, self.n_threads)?;
-            let poll = || Python::attach(|py| py.check_signals().and(self.show(py, &reports)));
+            let attend = |py: Python<'_>| py.check_signals().and_then(|()| self.show(py, &reports));
+            // A daemon thread may outlive the interpreter.
+            let poll = || Python::try_attach(attend).unwrap_or(Ok(()));
             py.detach(|| supervise(pool, job, &control, &poll))?;
         }
         self.show(py, &reports)

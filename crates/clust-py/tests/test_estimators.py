@@ -10,7 +10,6 @@ import sklearn.cluster
 import sklearn.mixture
 from clust._base import Estimator
 from clust._clust import Method
-from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 EXPORTED = [getattr(clust, name) for name in clust.__all__]
@@ -39,11 +38,6 @@ REQUIRED = {}
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
-
-
-@pytest.fixture
-def blobs():
-    return make_blobs(200, 3, centers=4, cluster_std=0.3, random_state=0)[0]
 
 
 @pytest.mark.parametrize("cls", CLASSES)

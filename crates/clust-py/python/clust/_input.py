@@ -39,14 +39,14 @@ def as_matrix(X: ArrayLike, estimator: Any = None, *, reset: bool = True) -> Flo
     if issparse(X):
         raise ValueError("sparse input is not supported here; pass X.toarray() instead")
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(np.result_type(X.dtype, np.float32)).filled(np.nan)
+        X = np.where(np.ma.getmaskarray(X), np.nan, X.data)
     elif isinstance(X, np.ndarray) and not X.dtype.isnative:
         X = X.astype(X.dtype.newbyteorder("="))
     if estimator is None:
         matrix = check_array(X, input_name="X", **_CONVERSION)
     else:
         matrix = validate_data(estimator, X, reset=reset, **_CONVERSION)
-    return np.require(matrix, requirements="CA")
+    return np.require(matrix, requirements=["C", "A"])
 
 
 def _is_clean(X: object) -> bool:
@@ -65,7 +65,7 @@ def as_doubles(values: ArrayLike, name: str, shape: tuple[int, ...]) -> NDArray[
     try:
         if np.iscomplexobj(array := np.asarray(values)):
             raise TypeError("it is complex")
-        array = np.require(array, np.float64, "CA")
+        array = np.require(array, np.float64, ["C", "A"])
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.shape != shape:
