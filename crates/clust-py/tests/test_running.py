@@ -1,9 +1,7 @@
 """Threads, forks, interrupts and progress."""
 
 import multiprocessing
-import signal
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -45,13 +43,20 @@ def test_a_forked_child_can_fit():
         assert children.apply_async(sse).get(timeout=60) == in_parent
 
 
-def test_another_thread_runs_during_a_fit_and_can_interrupt_it():
-    model = KMeans(**HOURS_LONG)
-    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        model.fit(ROWS)
-    assert not hasattr(model, "labels_")
-    assert sse() > 0
+def test_another_thread_runs_during_a_fit_and_can_interrupt_it(run_script):
+    script = f"""
+        import signal, threading, clust, numpy
+        # A process started in the background inherits SIGINT as ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        rows = numpy.random.default_rng(0).random((30_000, 8))
+        model = clust.KMeans(**{HOURS_LONG})
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            model.fit(rows)
+        except KeyboardInterrupt:
+            print(hasattr(model, "labels_"), clust.KMeans(3).fit(rows).labels_.max())
+    """
+    assert run_script(script) == "False 2\n"
 
 
 def test_the_interpreter_can_end_during_a_fit(run_script):
