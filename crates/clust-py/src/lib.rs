@@ -9,6 +9,7 @@ mod input;
 mod model;
 mod run;
 mod settings;
+mod table;
 
 use pyo3::prelude::*;
 
@@ -19,5 +20,6 @@ fn _clust(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<model::Method>()?;
     module.add_class::<model::Model>()?;
     module.add_class::<run::Run>()?;
+    module.add_class::<table::Table>()?;
     families::register(module)
 }

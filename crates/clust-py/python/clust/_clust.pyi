@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ._input import Input, Labels
+from ._input import Floats, Input, Labels
 
 __version__: str
 
@@ -10,6 +10,14 @@ class ParameterError(ValueError): ...
 class Run:
     def __init__(
         self, n_jobs: int | None = None, progress: Callable[[str, int, int], None] | None = None
+    ) -> None: ...
+
+class Table:
+    def __init__(
+        self,
+        values: Floats,
+        columns: list[tuple[str, str, list[str]]],
+        stated: list[tuple[int, str, list[str]]],
     ) -> None: ...
 
 class Method:

@@ -3,12 +3,14 @@
 use pyo3::prelude::*;
 
 mod choose_k;
+mod gower;
 mod kmeans;
 mod metrics;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(kmeans::kmeans))?;
     module.add_wrapped(pyo3::wrap_pymodule!(choose_k::choose_k))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(gower::gower))?;
     module.add_wrapped(pyo3::wrap_pymodule!(metrics::metrics))?;
     Ok(())
 }
