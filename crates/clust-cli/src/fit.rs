@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use clust::{Method, Model, SavedModel};
 
-use crate::console::Console;
+use crate::console::{Console, count};
 use crate::data::{DataArgs, Dataset, Needs};
 use crate::outputs::{OutputArgs, Outputs};
 use crate::summary::{Findings, Summary};
@@ -53,8 +53,9 @@ impl<M: MethodOptions> Fit<M> {
     pub fn run(self, console: &Console) -> Result<()> {
         let outputs = Outputs::check(&self.output, self.save.as_deref(), &[&self.data.file.file])?;
         let data = Dataset::load(&self.data, &self.method.needs().weights(self.weights), console)?;
-        let model = self.method.method(self.seed).fit_with(data.points()?, console.control());
-        let model = model.map_err(|error| data.explain(error))?;
+        outputs.check_data(&data)?;
+        let method = self.method.method(self.seed);
+        let model = data.with_data(|data| method.fit_with(data, console.control()))?;
         model.warnings().iter().for_each(|warning| console.note(warning));
 
         let mut findings = Findings::default();
@@ -65,7 +66,19 @@ impl<M: MethodOptions> Fit<M> {
         let summary = summary.with_shares(data.shares()?);
         summary.advise(console);
 
-        let saved = || SavedModel::new(model.clone()).with_preparation(data.preparation().clone());
-        outputs.deliver(&data, &summary, self.save.is_some().then(saved).transpose()?, console)
+        let saved = self.save.is_some().then(|| to_save(&model, &data, console));
+        outputs.deliver(&data, &summary, saved.transpose()?, console)
     }
+}
+
+fn to_save(model: &Model, data: &Dataset, console: &Console) -> Result<SavedModel> {
+    let saved = SavedModel::new(model.clone());
+    if !data.has_features() {
+        return Ok(saved);
+    }
+    if let Some(exemplars) = model.exemplars() {
+        let rows = count(exemplars.labels().len(), "row");
+        console.note(format!("the saved model holds {rows} of the data, in the columns used"));
+    }
+    Ok(saved.with_preparation(data.preparation().clone())?)
 }

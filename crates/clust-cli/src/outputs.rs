@@ -64,6 +64,16 @@ impl<'a> Outputs<'a> {
         Ok(Self { args, save })
     }
 
+    /// Fails now if `-o` would have no rows to add labels to.
+    pub fn check_data(&self, data: &Dataset) -> Result<()> {
+        ensure!(
+            self.args.output.is_none() || data.matrix().is_none_or(|matrix| matrix.is_square()),
+            "a condensed matrix has no line for each row, so -o cannot add labels; use --json, \
+             or make it square with clust distance --precomputed"
+        );
+        Ok(())
+    }
+
     /// Writes the files, names them once all are complete, and prints the summary.
     pub fn deliver(
         self,

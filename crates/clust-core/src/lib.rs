@@ -2,6 +2,7 @@
 //! kernels, neighbour search, and threads that never change a result.
 
 pub mod distance;
+pub mod hierarchy;
 pub mod kernel;
 pub mod memory;
 pub mod neighbours;
@@ -12,12 +13,16 @@ pub mod table;
 mod control;
 #[cfg(any(feature = "nalgebra", feature = "ndarray"))]
 mod convert;
+mod data;
 mod error;
+mod exemplars;
 mod points;
 mod random;
 
 pub use control::{Control, Progress};
+pub use data::{Data, DataKind};
 pub use error::{Error, Warning};
+pub use exemplars::Exemplars;
 pub use points::{AnyPoints, Float, MAX_MAGNITUDE, MAX_ROWS, Points, Values};
 pub use random::Random;
 

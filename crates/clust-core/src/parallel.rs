@@ -49,6 +49,15 @@ pub fn map_with<T: Send, S, R: Send>(
     }
 }
 
+/// Sorts `items`, on many threads if they are many. No two may have the same key.
+pub fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    if is_small(items.len() * 32) || SERIAL.get() {
+        items.sort_unstable_by_key(key);
+    } else {
+        items.par_sort_unstable_by_key(key);
+    }
+}
+
 /// The threads that [`map`] would use. Only work whose result cannot depend on it may be cut by it.
 pub fn threads() -> usize {
     if SERIAL.get() { 1 } else { rayon::current_num_threads() }

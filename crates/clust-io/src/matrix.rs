@@ -24,17 +24,27 @@ impl DistanceMatrix {
         options: &ReadOptions,
         control: &Control,
     ) -> Result<Self, Error> {
+        Self::read_with_input(path, options, control).map(|(matrix, _)| matrix)
+    }
+
+    /// As [`Self::read`], with the open file, so that its rows can be written out again.
+    pub fn read_with_input(
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+        control: &Control,
+    ) -> Result<(Self, Input), Error> {
         let mut input = Input::open(&path, options)?;
-        let matrix = Self::from_input(&mut input, control);
-        if matrix.is_ok() || options.header.is_some() {
-            return matrix;
-        }
+        let error = match Self::from_input(&mut input, control) {
+            Ok(matrix) => return Ok((matrix, input)),
+            Err(error) if options.header.is_some() => return Err(error),
+            Err(error) => error,
+        };
         // Numbers along the top may be names or distances, and only the shape tells.
         let header = Some(!input.body.text().is_some_and(|text| text.layout.has_header));
         let options = ReadOptions { header, ..options.clone() };
         Input::from_source(path.as_ref(), input.source, &options)
-            .and_then(|mut input| Self::from_input(&mut input, control))
-            .or(matrix)
+            .and_then(|mut input| Ok((Self::from_input(&mut input, control)?, input)))
+            .or(Err(error))
     }
 
     fn from_input(input: &mut Input, control: &Control) -> Result<Self, Error> {
@@ -66,10 +76,21 @@ impl DistanceMatrix {
     /// The distances, as a source for any method or index.
     pub fn distances(&self) -> Result<Precomputed<'_>, clust_core::Error> {
         let (values, n_rows) = (self.table.points()?.values(), self.table.n_rows());
-        match n_rows > 1 && n_rows == self.table.columns().len() {
+        match self.is_square() {
             true => Precomputed::square(values, n_rows),
             false => Precomputed::condensed(values),
         }
+    }
+
+    /// Whether the file has a line for each row, rather than a condensed matrix.
+    pub fn is_square(&self) -> bool {
+        self.table.n_rows() > 1 && self.table.n_rows() == self.table.columns().len()
+    }
+
+    /// The number of rows that the distances are between.
+    pub fn n_rows(&self) -> usize {
+        let len = self.table.n_rows() * self.table.columns().len();
+        if self.is_square() { self.table.n_rows() } else { (2 * len).isqrt() + 1 }
     }
 
     /// The names along the top, if there are any.

@@ -82,7 +82,13 @@ impl<'a> View<'a> {
 
     /// Runs `job` on what a method is fitted on or a model labels.
     pub fn with_data<R>(&self, job: impl FnOnce(Data<'_>) -> Result<R, Error>) -> Result<R, Error> {
-        job(self.points()?.into())
+        match self.metric {
+            None => job(self.points()?.into()),
+            Some("precomputed:new") => job(Data::Distances(&with_values!(self.values, |values| {
+                Precomputed::between(values, self.n_columns)?
+            }))),
+            Some(_) => job(Data::Distances(&*self.distances()?)),
+        }
     }
 }
 

@@ -21,16 +21,16 @@ pub mod choose_k;
 
 mod method;
 mod model;
+mod registry;
 mod saved;
 
 pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
-    AnyPoints, Control, Error, Float, NOISE, Points, Progress, Values, Warning, distance,
-    neighbours, table,
+    AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,
+    Warning, distance, hierarchy, neighbours, table,
 };
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]
 pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};
-pub use method::{Data, Method};
-pub use model::Model;
+pub use registry::{Method, Model};
 pub use saved::SavedModel;

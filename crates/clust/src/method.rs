@@ -1,44 +1,98 @@
-//! Any method's settings, and any kind of input.
+//! Any method's settings.
 
-use serde::{Deserialize, Serialize};
+use crate::distance::Metric;
+use crate::{AnyPoints, Control, Data, Error, Method, Model};
 
-use crate::{AnyPoints, Control, Error, Model, Points};
+/// Declares [`Method`] and what is the same for every variant.
+macro_rules! methods {
+    ($($(#[$doc:meta])* $feature:literal $name:ident: $input:ident $(, k = $k:ident)?;)*) => {
+        /// The settings of any method. In JSON, `method` names it and settings left out are defaults.
+        ///
+        /// ```
+        /// let method: clust::Method = serde_json::from_str(r#"{"method": "kmeans", "k": 3}"#)?;
+        /// assert_eq!(method, clust::KMeans::new(3).into());
+        /// # Ok::<(), serde_json::Error>(())
+        /// ```
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(tag = "method", rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Method {
+            $($(#[$doc])* #[cfg(feature = $feature)] $name($crate::$name),)*
+        }
 
-/// What a [`Method`] is fitted on, or a [`Model`] labels.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Data<'a> {
-    /// Rows of numbers.
-    Points(AnyPoints<'a>),
+        #[allow(unused_variables, reason = "features may leave no variant that uses them")]
+        impl Method {
+            pub(crate) fn fit_any(
+                &self,
+                data: $crate::Data<'_>,
+                control: &$crate::Control,
+            ) -> Result<Model, $crate::Error> {
+                match *self {$(
+                    #[cfg(feature = $feature)]
+                    Self::$name(ref method) => {
+                        let input = $crate::method::input!($input, data);
+                        method.fit_with(input, control).map(Model::from)
+                    }
+                )*}
+            }
+
+            /// Roughly the simple operations that a fit takes, to judge whether threads are worth waking.
+            pub fn cost(&self, n_rows: usize, n_columns: usize) -> usize {
+                match *self {$(
+                    #[cfg(feature = $feature)]
+                    Self::$name(ref method) => method.cost(n_rows, n_columns),
+                )*}
+            }
+
+            /// What it is fitted on. A method that takes distances takes any [`Data`](crate::Data).
+            pub fn takes(&self) -> $crate::DataKind {
+                match *self {$(
+                    #[cfg(feature = $feature)]
+                    Self::$name(_) => $crate::method::input!($input),
+                )*}
+            }
+
+            /// The same settings with `k` clusters, unless the method finds their number itself.
+            pub fn with_k(&self, k: usize) -> Option<Self> {
+                match *self {$(
+                    #[cfg(feature = $feature)]
+                    Self::$name(ref method) => None$(.or(Some(method.clone().$k(k).into())))?,
+                )*}
+            }
+        }
+
+        $(#[cfg(feature = $feature)]
+        impl From<$crate::$name> for Method {
+            fn from(method: $crate::$name) -> Self {
+                Self::$name(method)
+            }
+        })*
+    };
 }
+pub(crate) use methods;
 
-impl<'a> From<AnyPoints<'a>> for Data<'a> {
-    fn from(points: AnyPoints<'a>) -> Self {
-        Self::Points(points)
-    }
+/// The data in the form that a line of the registry names, or without data, that form's kind.
+macro_rules! input {
+    (points) => {
+        $crate::DataKind::Points
+    };
+    (table) => {
+        $crate::DataKind::Table
+    };
+    (source) => {
+        $crate::DataKind::Distances
+    };
+    (points, $data:ident) => {
+        $crate::method::plain_points($data)?
+    };
+    (table, $data:ident) => {
+        $data.table()?
+    };
+    ($any:ident, $data:ident) => {
+        $data
+    };
 }
-
-impl<'a, T> From<Points<'a, T>> for Data<'a> {
-    fn from(points: Points<'a, T>) -> Self {
-        Self::Points(points.into())
-    }
-}
-
-/// The settings of any method. In JSON, `method` names it and settings left out are defaults.
-///
-/// ```
-/// let method: clust::Method = serde_json::from_str(r#"{"method": "kmeans", "k": 3}"#)?;
-/// assert_eq!(method, clust::KMeans::new(3).into());
-/// # Ok::<(), serde_json::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "method", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Method {
-    /// k-means.
-    #[cfg(feature = "partition")]
-    KMeans(crate::KMeans),
-}
+pub(crate) use input;
 
 impl Method {
     /// Clusters `data`.
@@ -47,32 +101,22 @@ impl Method {
     }
 
     /// As [`Self::fit`], with progress and cancellation.
-    #[cfg_attr(not(feature = "partition"), allow(unused_variables))]
     pub fn fit_with<'a>(
         &self,
         data: impl Into<Data<'a>>,
         control: &Control,
     ) -> Result<Model, Error> {
-        let Data::Points(points) = data.into();
-        match *self {
-            #[cfg(feature = "partition")]
-            Self::KMeans(ref method) => method.fit_with(points, control).map(Model::KMeans),
-        }
-    }
-
-    /// Roughly the simple operations that a fit takes, to judge whether threads are worth waking.
-    #[cfg_attr(not(feature = "partition"), allow(unused_variables))]
-    pub fn cost(&self, n_rows: usize, n_columns: usize) -> usize {
-        match *self {
-            #[cfg(feature = "partition")]
-            Self::KMeans(ref method) => method.cost(n_rows, n_columns),
-        }
+        self.fit_any(data.into(), control)
     }
 }
 
-#[cfg(feature = "partition")]
-impl From<crate::KMeans> for Method {
-    fn from(method: crate::KMeans) -> Self {
-        Self::KMeans(method)
+/// The rows for a method with a geometry of its own, which would ignore any other metric.
+pub(crate) fn plain_points(data: Data<'_>) -> Result<AnyPoints<'_>, Error> {
+    if let Data::Distances(source) = data
+        && let Some(source) = source.as_points()
+        && source.metric() != Metric::Euclidean
+    {
+        return Err(Error::parameter("the metric", source.metric(), "euclidean for this method"));
     }
+    data.points()
 }

@@ -36,8 +36,7 @@ impl Predict {
         let saved = SavedModel::from_json(&String::from_utf8_lossy(&json))
             .map_err(|error| anyhow!("{name} is {error}; give the model first, then the table"))?;
         let data = Dataset::for_model(&self.file, &saved, self.truth.as_deref(), console)?;
-        let labels = saved.model().predict_with(data.points()?, console.control());
-        let labels = labels.map_err(|error| data.explain(error))?;
+        let labels = data.with_data(|data| saved.model().predict_with(data, console.control()))?;
         let mut findings = Findings::default();
         findings.compare(&data, &labels)?;
         let summary =

@@ -1,10 +1,10 @@
 //! Loading a table to fit on, or to be labelled by a saved model.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use clust::SavedModel;
 use clust::distance::Metric;
-use clust::table::{ColumnType, Preparation, Scaling, Treatment};
-use clust_io::Input;
+use clust::table::{ColumnType, Preparation, Scaling, Table, Treatment};
+use clust::{DataKind, SavedModel};
+use clust_io::{DistanceMatrix, Input};
 
 use super::args::{ColumnArgs, Missing};
 use super::reading::{Extras, Reading};
@@ -17,6 +17,9 @@ const EUCLIDEAN: Measure = Measure::Metric(Metric::Euclidean);
 impl Dataset {
     /// Reads a file, chooses its features and rows, and prepares them.
     pub fn load(args: &DataArgs, needs: &Needs, console: &Console) -> Result<Self> {
+        if needs.measure == Some(Measure::Precomputed) {
+            return Self::load_matrix(&args.file, console);
+        }
         let (mut input, args) = (args.file.open(console)?, &args.columns);
         let extras = Extras::find(
             &mut input,
@@ -31,6 +34,12 @@ impl Dataset {
         let is_mixed = table.columns().iter().any(|column| column.kind().has_categories())
             || (args.missing.is_none() && table.gaps().iter().any(|&gaps| gaps > 0));
         let measure = needs.measure.unwrap_or(if is_mixed { Measure::Gower } else { EUCLIDEAN });
+        ensure!(
+            needs.weights.is_none()
+                || needs.kind != DataKind::Distances
+                || measure != Measure::Gower,
+            "--weights does not go with Gower's dissimilarity; choose a --metric for numbers"
+        );
         let n_needed = match args.missing {
             Some(Missing::Impute) => 0,
             None if measure == Measure::Gower => 0,
@@ -61,7 +70,18 @@ impl Dataset {
         let preparation =
             Preparation::fit(&reading.table, &treatments.collect::<Result<Vec<_>>>()?)?;
         note_filled(&reading, &preparation, console);
-        Self::new(reading, preparation, measure, weights)
+        Self::new(reading, preparation, measure, needs.kind, weights)
+    }
+
+    fn load_matrix(file: &FileArgs, console: &Console) -> Result<Self> {
+        let (matrix, input) =
+            DistanceMatrix::read_with_input(&file.file, &file.options(), console.control())?;
+        let numbers = (1..=matrix.n_rows()).map(|number| number as f64);
+        let table = Table::builder().numbers("row", numbers).build()?;
+        let preparation = Preparation::fit(&table, &[Treatment::default()])?;
+        let (reading, measure) = (Reading::of_table(input, table), Measure::Precomputed);
+        let data = Self::new(reading, preparation, measure, DataKind::Distances, vec![1.0])?;
+        Ok(Self { matrix: Some(matrix), ..data })
     }
 
     /// Reads a model's columns from a file, by name, and prepares them as they were for the fit.
@@ -73,23 +93,35 @@ impl Dataset {
     ) -> Result<Self> {
         let mut input = file.open(console)?;
         let extras = Extras::find(&mut input, truth, None, &[])?;
+        let kind = saved.model().takes();
         let (reading, preparation) = match saved.preparation() {
             Some(preparation) => {
-                (read_known(input, preparation, &extras, console)?, preparation.clone())
+                (read_known(input, preparation, &extras, kind, console)?, preparation.clone())
             }
             None => {
-                let reading =
-                    read_features(input, &ColumnArgs::default(), &extras, false, console)?;
+                let reading = if kind == DataKind::Distances {
+                    read_numbers(input, &extras, console)?
+                } else {
+                    let takes_text = kind == DataKind::Table;
+                    read_features(input, &ColumnArgs::default(), &extras, takes_text, console)?
+                };
                 let untouched = vec![Treatment::default(); reading.table.columns().len()];
                 let preparation = Preparation::fit(&reading.table, &untouched)?;
                 (reading, preparation)
             }
         };
         let width = preparation.columns().len();
-        let needed: Vec<usize> = (0..width).filter(|&at| preparation.fill(at).is_none()).collect();
-        let reading = reading.skip_gaps(&needed, true, true, console)?;
+        let is_needed = |&at: &usize| kind != DataKind::Table && preparation.fill(at).is_none();
+        let needed: Vec<usize> = (0..width).filter(is_needed).collect();
+        let is_filled = (0..width).any(|at| preparation.fill(at).is_some());
+        let reading = reading.skip_gaps(&needed, is_filled, true, console)?;
         note_filled(&reading, &preparation, console);
-        Self::new(reading, preparation, EUCLIDEAN, vec![1.0; width])
+        let measure = match kind {
+            DataKind::Points => EUCLIDEAN,
+            DataKind::Table => Measure::Gower,
+            _ => Measure::Precomputed,
+        };
+        Self::new(reading, preparation, measure, kind, vec![1.0; width])
     }
 }
 
@@ -105,10 +137,22 @@ fn read_features(
     Reading::new(input, &candidates, extras, console, |table| selection.finish(table, console))
 }
 
+/// Every column of numbers, even one that looks like a row counter.
+fn read_numbers(input: Input, extras: &Extras, console: &Console) -> Result<Reading> {
+    let is_wanted = |&at: &usize| {
+        input.columns()[at].kind() == ColumnType::Interval
+            && extras.positions().all(|extra| extra != at)
+    };
+    let positions: Vec<usize> = (0..input.columns().len()).filter(is_wanted).collect();
+    ensure!(!positions.is_empty(), "the model needs each row's distances to the training rows");
+    Reading::new(input, &positions, extras, console, |_| Ok((0..positions.len()).collect()))
+}
+
 fn read_known(
     mut input: Input,
     preparation: &Preparation,
     extras: &Extras,
+    kind: DataKind,
     console: &Console,
 ) -> Result<Reading> {
     let mut positions = Vec::new();
@@ -135,7 +179,7 @@ fn read_known(
     let binary: Vec<_> = preparation
         .columns()
         .enumerate()
-        .filter(|(_, column)| column.kind() == ColumnType::Binary)
+        .filter(|(_, column)| column.kind() == ColumnType::Binary && kind != DataKind::Table)
         .collect();
     let is_unseen = |row: &[f64]| {
         binary.iter().any(|(at, column)| row[*at] >= column.categories().len() as f64)

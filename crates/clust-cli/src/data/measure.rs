@@ -1,14 +1,11 @@
 //! How rows are compared, and what a command needs of a table.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 use std::str::FromStr;
 
-use clust::Error;
-use clust::distance::{Dissimilarity, Metric, PointDistances};
-
-/// The Earth's mean radius.
-const EARTH_KM: f64 = 6371.0088;
+use clap::Args;
+use clust::DataKind;
+use clust::distance::Metric;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -16,6 +13,8 @@ pub enum Measure {
     Gower,
     /// Takes complete rows of numbers.
     Metric(Metric),
+    /// The file holds the dissimilarities themselves.
+    Precomputed,
 }
 
 impl Measure {
@@ -43,6 +42,7 @@ impl FromStr for Measure {
             return Ok(Self::Gower);
         }
         text.parse()
+            .map(|metric| if metric == Metric::Kilometres { Metric::Haversine } else { metric })
             .map(Self::Metric)
             .map_err(|error| error.to_string().replace("one of ", "one of gower, "))
     }
@@ -52,6 +52,7 @@ impl Display for Measure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Gower => formatter.write_str("gower"),
+            Self::Precomputed => formatter.write_str("precomputed"),
             Self::Metric(metric) => metric.fmt(formatter),
         }
     }
@@ -60,6 +61,7 @@ impl Display for Measure {
 /// What a command asks of a table.
 pub struct Needs {
     pub(super) measure: Option<Measure>,
+    pub(super) kind: DataKind,
     pub(super) weights: Option<String>,
     pub(super) labels: Vec<String>,
 }
@@ -67,7 +69,12 @@ pub struct Needs {
 impl Needs {
     /// With `None`, a table with categories or gaps gets Gower, and any other Euclidean distance.
     pub fn measure(measure: Option<Measure>) -> Self {
-        Self { measure, weights: None, labels: Vec::new() }
+        Self { measure, kind: DataKind::Points, weights: None, labels: Vec::new() }
+    }
+
+    /// The form in which [`Dataset::with_data`](super::Dataset::with_data) hands over the rows.
+    pub fn kind(self, kind: DataKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Reads a column as the rows' weights, not as a feature.
@@ -81,17 +88,24 @@ impl Needs {
     }
 }
 
-/// Haversine distances on the Earth.
-pub(super) struct Kilometres<'a>(pub(super) PointDistances<'a>);
+/// The options of a method that takes any dissimilarities.
+#[allow(dead_code)]
+#[derive(Args)]
+pub struct MeasureArgs {
+    /// gower, euclidean, sqeuclidean, manhattan, chebyshev, minkowski:Q, cosine, correlation,
+    /// haversine, hamming or jaccard [default: gower for categories or gaps, else euclidean]
+    #[arg(long, value_name = "NAME")]
+    pub metric: Option<Measure>,
 
-impl Dissimilarity for Kilometres<'_> {
-    fn n_rows(&self) -> usize {
-        self.0.n_rows()
-    }
+    /// FILE is a square or condensed matrix of dissimilarities
+    #[arg(long, conflicts_with_all = ["metric", "weights", "ColumnArgs"])]
+    pub precomputed: bool,
+}
 
-    fn fill(&self, rows: &[usize], targets: Range<usize>, block: &mut [f64]) -> Result<(), Error> {
-        self.0.fill(rows, targets, block)?;
-        block.iter_mut().for_each(|angle| *angle *= EARTH_KM);
-        Ok(())
+#[allow(dead_code)]
+impl MeasureArgs {
+    pub fn needs(&self) -> Needs {
+        let measure = if self.precomputed { Some(Measure::Precomputed) } else { self.metric };
+        Needs::measure(measure).kind(DataKind::Distances)
     }
 }

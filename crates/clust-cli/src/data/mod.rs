@@ -9,14 +9,14 @@ mod selection;
 use std::borrow::Cow;
 
 use anyhow::Result;
-use clust::Points;
-use clust::distance::{Dissimilarity, Metric, PointDistances};
+use clust::distance::{Dissimilarity, Metric, PointDistances, Precomputed};
 use clust::table::{Gower, Preparation, Table};
-use clust_io::Input;
+use clust::{Data, DataKind, Points};
+use clust_io::{DistanceMatrix, Input};
 
 pub use self::args::{DataArgs, FileArgs};
-use self::measure::Kilometres;
-pub use self::measure::{Measure, Needs};
+#[allow(unused_imports)]
+pub use self::measure::{Measure, MeasureArgs, Needs};
 pub use self::reading::Labeling;
 use self::reading::Reading;
 
@@ -28,6 +28,9 @@ pub struct Dataset {
     prepared: Option<Table>,
     measure: Measure,
     column_weights: Vec<f64>,
+    kind: DataKind,
+    /// With a matrix, the table only numbers the rows.
+    matrix: Option<DistanceMatrix>,
 }
 
 impl Dataset {
@@ -35,6 +38,7 @@ impl Dataset {
         reading: Reading,
         preparation: Preparation,
         measure: Measure,
+        kind: DataKind,
         column_weights: Vec<f64>,
     ) -> Result<Self> {
         let prepared = match preparation.apply(&reading.table) {
@@ -42,7 +46,7 @@ impl Dataset {
             Ok(Cow::Borrowed(_)) => None,
             Err(error) => return Err(reading.rows.explain(&reading.input, error)),
         };
-        Ok(Self { reading, preparation, prepared, measure, column_weights })
+        Ok(Self { reading, preparation, prepared, measure, column_weights, kind, matrix: None })
     }
 
     /// The features in their own units, with their gaps.
@@ -63,23 +67,47 @@ impl Dataset {
         points.map_err(|error| self.explain(error))
     }
 
-    /// The dissimilarities between rows under [`Self::measure`].
+    /// The dissimilarities between rows under [`Self::measure`]; haversine's are in kilometres.
     pub fn distances(&self) -> Result<Box<dyn Dissimilarity + '_>> {
-        let Measure::Metric(metric) = self.measure else { return Ok(Box::new(self.gower()?)) };
-        let distances =
-            PointDistances::new(self.points()?, metric).map_err(|error| match error {
-                clust::Error::Row { row, .. } if metric == Metric::Haversine => {
-                    let problem = "is no place on Earth; give latitude, then longitude, in degrees"
-                        .to_owned();
-                    self.explain(clust::Error::Row { row, problem })
-                }
-                other => self.explain(other),
-            })?;
-        Ok(if metric == Metric::Haversine {
-            Box::new(Kilometres(distances))
-        } else {
-            Box::new(distances)
-        })
+        let metric = match (self.measure, &self.matrix) {
+            (_, Some(matrix)) => return Ok(Box::new(matrix.distances()?)),
+            (Measure::Gower, _) => return Ok(Box::new(self.gower()?)),
+            (Measure::Precomputed, _) => {
+                let lines = self.points()?;
+                let distances = Precomputed::between(lines.values(), lines.n_columns());
+                return Ok(Box::new(distances?));
+            }
+            (Measure::Metric(Metric::Haversine), _) => Metric::Kilometres,
+            (Measure::Metric(metric), _) => metric,
+        };
+        match PointDistances::new(self.points()?, metric) {
+            Ok(distances) => Ok(Box::new(distances)),
+            Err(clust::Error::Row { row, .. }) if metric == Metric::Kilometres => {
+                let problem = "is no place on Earth; give latitude, then longitude, in degrees";
+                Err(self.explain(clust::Error::Row { row, problem: problem.to_owned() }))
+            }
+            Err(error) => Err(self.explain(error)),
+        }
+    }
+
+    /// Runs `job` on the rows, in the form that the method or model takes.
+    pub fn with_data<R>(&self, job: impl FnOnce(Data<'_>) -> Result<R, clust::Error>) -> Result<R> {
+        let outcome = match self.kind {
+            DataKind::Points => job(self.points()?.into()),
+            DataKind::Table => job(self.prepared().into()),
+            _ => job(Data::Distances(&*self.distances()?)),
+        };
+        outcome.map_err(|error| self.explain(error))
+    }
+
+    /// Whether the table's columns describe the rows, rather than hold distances.
+    pub fn has_features(&self) -> bool {
+        self.measure != Measure::Precomputed
+    }
+
+    /// The matrix that `--precomputed` read.
+    pub fn matrix(&self) -> Option<&DistanceMatrix> {
+        self.matrix.as_ref()
     }
 
     fn gower(&self) -> Result<Gower> {
@@ -91,6 +119,7 @@ impl Dataset {
         Ok(match self.measure {
             Measure::Gower => Some(self.gower()?.shares()),
             Measure::Metric(metric) => self.prepared().shares(metric),
+            Measure::Precomputed => None,
         })
     }
 

@@ -135,6 +135,12 @@ impl Reading {
         })
     }
 
+    /// A table that stands for `input`, with nothing beside it.
+    pub(super) fn of_table(input: Input, table: Table) -> Self {
+        let rows = Rows { n_in_file: table.n_rows(), kept: None };
+        Self { input, table, rows, truth: None, weights: None, labelings: Vec::new() }
+    }
+
     /// Drops the rows with no weight, or a gap in any of the `needed` columns, or nothing but gaps
     /// unless `is_filled`. If that is over a fifth of them and not `is_allowed`, it fails instead.
     pub(super) fn skip_gaps(

@@ -37,7 +37,8 @@ impl Serialize for Labels<'_> {
 
 impl Summary<'_> {
     pub fn json(&self) -> impl Serialize {
-        let (columns, scores) = (self.data.table().columns(), &self.findings.scores);
+        let columns = if self.data.has_features() { self.data.table().columns() } else { &[] };
+        let scores = &self.findings.scores;
         Json {
             n_clusters: self.sizes.len(),
             sizes: &self.sizes,

@@ -42,7 +42,8 @@ impl Summary<'_> {
 
     fn clusters_table(&self) -> String {
         let (all, n_shown) = (self.data.table().columns(), self.sizes.len().min(MAX_CLUSTERS));
-        let shown = weightiest(all.len(), self.shares.as_deref(), MAX_PROFILED_COLUMNS);
+        let limit = if self.data.has_features() { MAX_PROFILED_COLUMNS } else { 0 };
+        let shown = weightiest(all.len(), self.shares.as_deref(), limit);
         let mut header = vec!["cluster".to_owned(), "rows".to_owned()];
         header.extend(shown.iter().map(|&at| shortened(all[at].name())));
         let mut profiles = self.profiles(&shown, n_shown);
@@ -66,6 +67,9 @@ impl Summary<'_> {
 
 /// The columns used, with their types, scalings, weights and shares of the dissimilarity.
 pub fn columns_table(data: &Dataset, shares: Option<&[f64]>) -> String {
+    if !data.has_features() {
+        return String::new();
+    }
     let all = data.table().columns();
     let shown =
         weightiest(all.len(), shares, if all.len() > MAX_LISTED_COLUMNS { 10 } else { all.len() });

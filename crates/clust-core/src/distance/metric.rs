@@ -33,14 +33,19 @@ pub enum Metric {
     Correlation,
     /// The angle on a sphere between rows of latitude and longitude, all in radians.
     Haversine,
+    /// Haversine distance in kilometres on the Earth. Rows are still in radians.
+    Kilometres,
     /// The share of columns that differ.
     Hamming,
     /// Of the columns where either row is not zero, the share where one is; 0 if there are none.
     Jaccard,
 }
 
+/// The Earth's mean radius.
+const EARTH_KM: f64 = 6371.0088;
+
 /// Each metric's own name comes before its other names.
-const NAMES: [(&str, Metric); 14] = [
+const NAMES: [(&str, Metric); 15] = [
     ("euclidean", Metric::Euclidean),
     ("sqeuclidean", Metric::SquaredEuclidean),
     ("manhattan", Metric::Manhattan),
@@ -51,6 +56,7 @@ const NAMES: [(&str, Metric); 14] = [
     ("hamming", Metric::Hamming),
     ("jaccard", Metric::Jaccard),
     ("minkowski", Metric::Minkowski(2.0)),
+    ("haversine:km", Metric::Kilometres),
     ("l2", Metric::Euclidean),
     ("l1", Metric::Manhattan),
     ("cityblock", Metric::Manhattan),
@@ -77,7 +83,8 @@ impl Metric {
             Self::Chebyshev | Self::Minkowski(f64::INFINITY) => (Fold::Largest, Finish::Keep),
             Self::Minkowski(q) => (Fold::Norm(q), Finish::Keep),
             Self::Cosine | Self::Correlation => (Fold::Squares, Finish::Divide(2.0)),
-            Self::Haversine => (Fold::Squares, Finish::Arc),
+            Self::Haversine => (Fold::Squares, Finish::Arc(2.0)),
+            Self::Kilometres => (Fold::Squares, Finish::Arc(2.0 * EARTH_KM)),
             Self::Hamming => (Fold::Mismatches, Finish::Divide(n_columns as f64)),
             Self::Jaccard => (Fold::Jaccard, Finish::Keep),
         };
@@ -96,7 +103,7 @@ impl Metric {
                 |row| with_values!(row, |row| row.iter().all(|&x| x == row[0])),
                 "is constant, so it has no correlation; drop it or choose another metric",
             ),
-            Self::Haversine => {
+            Self::Haversine | Self::Kilometres => {
                 Error::check_count("columns, latitude and longitude", 2, n_columns)?;
                 (
                     |row| with_values!(row, |row| !is_place(row[0].into(), row[1].into())),
@@ -113,12 +120,15 @@ impl Metric {
 
     /// Whether [`Self::embed`] does more than copy.
     pub(crate) fn moves_rows(self) -> bool {
-        matches!(self, Self::Cosine | Self::Correlation | Self::Haversine | Self::Jaccard)
+        matches!(
+            self,
+            Self::Cosine | Self::Correlation | Self::Haversine | Self::Kilometres | Self::Jaccard
+        )
     }
 
     /// The length of a row after [`Self::embed`].
     pub(crate) fn embedded_len(self, n_columns: usize) -> usize {
-        if self == Self::Haversine { 3 } else { n_columns }
+        if matches!(self, Self::Haversine | Self::Kilometres) { 3 } else { n_columns }
     }
 
     /// Writes the coordinates in which a checked row is measured.
@@ -138,7 +148,7 @@ impl Metric {
                 out.iter_mut().for_each(|x| *x -= mean);
                 normalise(out);
             }
-            Self::Haversine => {
+            Self::Haversine | Self::Kilometres => {
                 let (latitude, longitude) = (libm::sincos(out[0]), libm::sincos(out[1]));
                 let place = [latitude.1 * longitude.1, latitude.1 * longitude.0, latitude.0];
                 out.copy_from_slice(&place);

@@ -26,7 +26,9 @@ pub use function::FromFn;
 pub use metric::Metric;
 pub use points::PointDistances;
 pub use precomputed::Precomputed;
+pub(crate) use selection::fill_listed;
 
+use crate::table::Gower;
 use crate::{AnyPoints, Error, Points};
 
 /// A matrix of dissimilarities from *rows* to *targets*, produced a block at a time.
@@ -70,6 +72,16 @@ pub trait Dissimilarity: Sync {
         None
     }
 
+    /// This source as a table's rows, if it is, so that a model can keep some of them.
+    fn as_gower(&self) -> Option<&Gower> {
+        None
+    }
+
+    /// Whether the values are only looked up, so that a [selection](Self::select) saves nothing.
+    fn is_stored(&self) -> bool {
+        false
+    }
+
     /// Fails unless there are rows, and as many targets.
     fn check_square(&self) -> Result<(), Error> {
         if self.n_rows() == 0 {
@@ -83,8 +95,15 @@ pub trait Dissimilarity: Sync {
 pub struct Source<'a>(Held<'a>);
 
 enum Held<'a> {
-    Points(Box<PointDistances<'a>>),
+    Owned(Box<dyn Dissimilarity + 'a>),
     Borrowed(&'a dyn Dissimilarity),
+}
+
+impl<'a> Source<'a> {
+    /// Takes over a source, where [`From`] borrows one.
+    pub fn owning(source: impl Dissimilarity + 'a) -> Self {
+        Self(Held::Owned(Box::new(source)))
+    }
 }
 
 impl<'a> Deref for Source<'a> {
@@ -92,7 +111,7 @@ impl<'a> Deref for Source<'a> {
 
     fn deref(&self) -> &Self::Target {
         match &self.0 {
-            Held::Points(points) => &**points,
+            Held::Owned(source) => &**source,
             Held::Borrowed(source) => *source,
         }
     }
@@ -100,7 +119,7 @@ impl<'a> Deref for Source<'a> {
 
 impl<'a> From<AnyPoints<'a>> for Source<'a> {
     fn from(points: AnyPoints<'a>) -> Self {
-        Self(Held::Points(Box::new(PointDistances::euclidean(points))))
+        Self::owning(PointDistances::euclidean(points))
     }
 }
 

@@ -142,6 +142,10 @@ impl Dissimilarity for Precomputed<'_> {
         self.n_targets
     }
 
+    fn is_stored(&self) -> bool {
+        true
+    }
+
     fn fill(&self, rows: &[usize], targets: Range<usize>, block: &mut [f64]) -> Result<(), Error> {
         for (&row, line) in rows.iter().zip(block.chunks_exact_mut(targets.len().max(1))) {
             with_values!(self.values, |values| self.fill_line(values, row, targets.start, line));

@@ -35,8 +35,8 @@ pub(crate) enum Finish {
     Keep,
     Root,
     Divide(f64),
-    /// From the squared chord to the angle.
-    Arc,
+    /// From the squared chord to the arc, on a sphere of this diameter.
+    Arc(f64),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,9 +76,9 @@ impl Finish {
             Self::Keep => {}
             Self::Root => keys.iter_mut().for_each(|key| *key = key.sqrt()),
             Self::Divide(divisor) => keys.iter_mut().for_each(|key| *key /= divisor),
-            Self::Arc => {
+            Self::Arc(diameter) => {
                 keys.iter_mut()
-                    .for_each(|key| *key = 2.0 * libm::asin((key.sqrt() / 2.0).min(1.0)));
+                    .for_each(|key| *key = diameter * libm::asin((key.sqrt() / 2.0).min(1.0)));
             }
         }
     }

@@ -13,7 +13,7 @@ const MAX_SORTED: usize = 64;
 
 /// What a search looks for.
 #[derive(Clone, Copy)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     Nearest(usize),
     /// Every target with at most this key.
     Within(f64),

@@ -10,21 +10,25 @@ use crate::{AnyPoints, Control, Error, Values};
 /// In fewer columns, small leaves skip more than a filter saves.
 const MIN_COLUMNS: usize = 8;
 
-pub(super) struct Filter<'a> {
+pub(crate) struct Filter<'a> {
     rows: Rows<'a>,
     packed: Packed,
     probes: Probes,
 }
 
 impl<'a> Filter<'a> {
+    pub(crate) fn helps(tree: &BoxTree) -> bool {
+        tree.space.formula.fold == Fold::Squares && tree.space.n_columns >= MIN_COLUMNS
+    }
+
     /// A filter for the rows in `values` against the tree's, if one would help.
-    pub(super) fn new(
+    pub(crate) fn new(
         values: &'a [f64],
         tree: &BoxTree,
         control: &Control,
     ) -> Result<Option<Self>, Error> {
         let n_columns = tree.space.n_columns;
-        if tree.space.formula.fold != Fold::Squares || n_columns < MIN_COLUMNS {
+        if !Self::helps(tree) {
             return Ok(None);
         }
         let rows = Rows::new(AnyPoints::new(Values::F64(values), n_columns)?, control);
@@ -36,7 +40,7 @@ impl<'a> Filter<'a> {
 
     /// For each of up to a block of `targets`, the rows of `block` that may be within their limits.
     #[inline(always)]
-    pub(super) fn pass(
+    pub(crate) fn pass(
         &self,
         block: usize,
         limits: &[f64; BLOCK],

@@ -37,6 +37,12 @@ mod tree;
 pub use index::PointIndex;
 pub use lists::{Neighbour, NeighbourLists};
 
+pub(crate) use collect::Goal;
+pub(crate) use filter::Filter;
+pub(crate) use search::{FILTERED_LEAF, PAIR_COST, Query, Search};
+pub(crate) use space::Space;
+pub(crate) use tree::BoxTree;
+
 use batch::Batch;
 use scan::Scan;
 

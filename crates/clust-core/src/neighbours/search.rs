@@ -17,13 +17,13 @@ use crate::simd::{Kernel, Lanes};
 use crate::{Control, Error};
 
 /// With a filter, smaller nodes cost less to scan than to bound.
-const FILTERED_LEAF: usize = 4 * BLOCK;
+pub(crate) const FILTERED_LEAF: usize = 4 * BLOCK;
 
 /// A pair that is measured alone costs about as much as this many in a tile.
-const PAIR_COST: u32 = 12;
+pub(crate) const PAIR_COST: u32 = 12;
 
 /// The state of a search, which is reused from one set of rows to the next.
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     tree: &'a BoxTree,
     filter: Option<&'a Filter<'a>>,
     control: &'a Control,
@@ -41,17 +41,17 @@ struct Band {
 
 /// Rows to search for.
 #[derive(Clone, Copy)]
-pub(super) struct Query<'a> {
+pub(crate) struct Query<'a> {
     /// Their coordinates, row by row.
-    pub(super) values: &'a [f64],
+    pub(crate) values: &'a [f64],
     /// The position of the first among all rows.
-    pub(super) start: usize,
+    pub(crate) start: usize,
     /// Whether the tree has these very rows at that position.
-    pub(super) is_in_tree: bool,
+    pub(crate) is_in_tree: bool,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         tree: &'a BoxTree,
         filter: Option<&'a Filter<'a>>,
         goal: Goal,
@@ -66,11 +66,11 @@ impl<'a> Search<'a> {
     }
 
     /// The most rows in a query.
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.bands.len() * WIDTH
     }
 
-    pub(super) fn run(&mut self, query: Query<'_>) -> Result<(), Error> {
+    pub(crate) fn run(&mut self, query: Query<'_>) -> Result<(), Error> {
         struct Walk<'s, 'a>(&'s mut Search<'a>, Query<'s>);
         impl Kernel for Walk<'_, '_> {
             type Output = Result<(), Error>;
@@ -94,13 +94,18 @@ impl<'a> Search<'a> {
     }
 
     /// Writes out the nearest targets of the query's row `at`, with their distances.
-    pub(super) fn nearest(&mut self, at: usize, distances: &mut [f64], targets: &mut [u32]) {
-        self.bands[at / WIDTH].collector.drain_into(at % WIDTH, distances, targets);
+    pub(crate) fn nearest(&mut self, at: usize, distances: &mut [f64], targets: &mut [u32]) {
+        self.nearest_keys(at, distances, targets);
         self.tree.space.formula.finish.apply(distances);
     }
 
+    /// As [`Self::nearest`], with keys for distances.
+    pub(crate) fn nearest_keys(&mut self, at: usize, keys: &mut [f64], targets: &mut [u32]) {
+        self.bands[at / WIDTH].collector.drain_into(at % WIDTH, keys, targets);
+    }
+
     /// The targets within the radius of the query's row `at`. Call it once for each row.
-    pub(super) fn within(&mut self, at: usize) -> &[super::Neighbour] {
+    pub(crate) fn within(&mut self, at: usize) -> &[super::Neighbour] {
         let finish = self.tree.space.formula.finish;
         let found = self.bands[at / WIDTH].collector.found(at % WIDTH);
         found.iter_mut().for_each(|found| found.distance = finish.distance(found.distance));

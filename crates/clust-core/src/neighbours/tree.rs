@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::order::first_half;
 use super::space::{Sorted, Space};
-use crate::distance::tile::{Fold, Line, WIDTH, greater, lesser};
+use crate::distance::tile::{Fold, Line, WIDTH, greater, lesser, squares};
 use crate::{AnyPoints, Control, Error};
 
 /// The root is node 0, and children come after their parent, so state per node
@@ -81,6 +81,41 @@ impl BoxTree {
             }
             self.rows.ids[rows].iter().copied().fold(u32::MAX, u32::min)
         };
+    }
+
+    /// Makes each row's position its index, and returns the original indices.
+    pub(crate) fn number_by_position(&mut self) -> Vec<u32> {
+        self.nodes.iter_mut().for_each(|node| node.least_id = node.start);
+        let positions = (0..self.rows.ids.len() as u32).collect();
+        std::mem::replace(&mut self.rows.ids, positions)
+    }
+
+    /// A value for each node: `of_leaf` of a leaf's positions, and above that the children's joined.
+    pub(crate) fn summarise<T: Copy + Default>(
+        &self,
+        of_leaf: impl Fn(Range<usize>) -> T,
+        join: impl Fn(T, T) -> T,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate().rev() {
+            values[at] = match node.children() {
+                Some([first, second]) => join(values[first], values[second]),
+                None => of_leaf(node.rows()),
+            };
+        }
+        values
+    }
+
+    /// The key of the rows at two positions, under a fold of squares, sums or the largest.
+    #[inline(always)]
+    pub(crate) fn key(&self, a: usize, b: usize) -> f64 {
+        let (a, b) = (&self.values_from(a)[..self.space.n_columns], self.values_from(b));
+        let differences = a.iter().zip(b).map(|(a, b)| (a - b).abs());
+        match self.space.formula.fold {
+            Fold::Sum => differences.fold(0.0, |key, difference| key + difference),
+            Fold::Largest => differences.fold(0.0, greater),
+            _ => squares(a, b),
+        }
     }
 
     /// The coordinates of the row at `position`, and of all after it.

@@ -12,10 +12,16 @@
 //! Gower (1971), "A General Coefficient of Similarity and Some of Its
 //! Properties", Biometrics 27(4), 857-871.
 
+mod kept;
+
 use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use kept::GowerRows;
+use serde::{Deserialize, Serialize};
 
 use super::scaling::least_and_range;
-use super::{ColumnType, Table};
+use super::{Column, ColumnType, Table};
 use crate::distance::Dissimilarity;
 use crate::simd::Level;
 use crate::{Control, Error, MAX_MAGNITUDE, parallel};
@@ -40,11 +46,28 @@ type Strip = [f64; LANES];
 /// ```
 #[derive(Clone, Debug)]
 pub struct Gower {
+    ranges: Arc<Ranges>,
     terms: Vec<Term>,
     /// For each group of `LANES` rows, one strip for each column.
     strips: Vec<Strip>,
     n_rows: usize,
     level: Level,
+}
+
+/// The columns, each with its least value and its range.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Ranges {
+    columns: Vec<Column>,
+    spans: Vec<(f64, f64)>,
+}
+
+impl Ranges {
+    /// How far along its column's range a value lies.
+    fn share(&self, at: usize, value: f64) -> f64 {
+        let (least, range) = self.spans[at];
+        let offset = self.columns[at].measure(value) - least;
+        if range > 0.0 { offset / range } else { offset }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,25 +88,28 @@ impl Gower {
                 _ => least_and_range(table.cells(at).map(|cell| column.measure(cell))),
             })
         });
-        let term = |(column, &gaps): (&super::Column, &usize)| Term {
+        let term = |(column, &gaps): (&Column, &usize)| Term {
             weight: 1.0,
             is_asymmetric: column.kind == ColumnType::Asymmetric,
             has_gaps: gaps > 0,
         };
         let terms = columns.iter().zip(table.gaps()).map(term).collect();
-        Self::from_cells(terms, table.n_rows(), |row, at| {
-            let (least, range) = spans[at];
-            let offset = columns[at].measure(table.row(row)[at]) - least;
-            if range > 0.0 { offset / range } else { offset }
-        })
+        let ranges = Arc::new(Ranges { columns: columns.to_vec(), spans });
+        let cell = |row: usize, at| ranges.share(at, table.row(row)[at]);
+        Self::from_cells(ranges.clone(), terms, table.n_rows(), cell)
     }
 
-    fn from_cells(terms: Vec<Term>, n_rows: usize, cell: impl Fn(usize, usize) -> f64) -> Self {
+    fn from_cells(
+        ranges: Arc<Ranges>,
+        terms: Vec<Term>,
+        n_rows: usize,
+        cell: impl Fn(usize, usize) -> f64,
+    ) -> Self {
         let strip =
             |first: usize, at| std::array::from_fn(|i| cell((first + i).min(n_rows - 1), at));
         let groups = (0..n_rows).step_by(LANES);
         let strips = groups.flat_map(|first| (0..terms.len()).map(move |at| strip(first, at)));
-        Self { strips: strips.collect(), terms, n_rows, level: Level::default() }
+        Self { strips: strips.collect(), ranges, terms, n_rows, level: Level::default() }
     }
 
     /// Gives each column a weight of 0 or more.
@@ -207,8 +233,8 @@ impl Term {
     /// What the column adds to a pair's sum and to its divisor.
     #[inline(always)]
     fn compare(&self, a: f64, b: f64) -> (f64, f64) {
-        // No cell is negative, and a gap fails every comparison.
-        let counts = a + b >= f64::from(self.is_asymmetric);
+        // A gap fails every comparison.
+        let counts = a + b >= if self.is_asymmetric { 1.0 } else { f64::NEG_INFINITY };
         let weight = if counts { self.weight } else { 0.0 };
         (weight * difference(a, b), weight)
     }
@@ -233,6 +259,11 @@ impl Dissimilarity for Gower {
 
     fn select(&self, rows: &[usize]) -> Box<dyn Dissimilarity + '_> {
         let cell = |row: usize, at| self.cell(rows[row], at);
-        Box::new(Self::from_cells(self.terms.clone(), rows.len(), cell).at_level(self.level))
+        let (ranges, terms) = (self.ranges.clone(), self.terms.clone());
+        Box::new(Self::from_cells(ranges, terms, rows.len(), cell).at_level(self.level))
+    }
+
+    fn as_gower(&self) -> Option<&Gower> {
+        Some(self)
     }
 }

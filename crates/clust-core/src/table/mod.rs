@@ -19,6 +19,7 @@ pub use builder::TableBuilder;
 pub use column::{Column, ColumnType, find_name, yes_or_no};
 pub use data::Table;
 pub use gower::Gower;
+pub(crate) use gower::GowerRows;
 pub use preparation::{Preparation, Treatment};
 pub use scaling::Scaling;
 pub use statistics::Statistics;

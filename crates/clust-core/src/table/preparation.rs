@@ -107,18 +107,7 @@ impl Preparation {
     /// Picks the known columns out of `table` by name, and gives them their known types and
     /// categories. An unseen category gets a value of its own, and so matches nothing.
     pub fn align(&self, table: Table) -> Result<Table, Error> {
-        let names = table.columns.iter().map(Column::name);
-        let positions = self.columns().enumerate().map(|(at, column)| {
-            let is_in_place = table.columns.get(at).is_some_and(|found| found.name == column.name);
-            let found = if is_in_place { Some(at) } else { find_name(names.clone(), &column.name) };
-            found.ok_or_else(|| column.error("is missing, and the model needs it"))
-        });
-        let positions: Vec<usize> = positions.collect::<Result<_, _>>()?;
-        let mut table = table.select(&positions)?;
-        for (at, column) in self.columns().enumerate() {
-            table.convert(at, column.clone(), true)?;
-        }
-        Ok(table)
+        align(self.columns(), table)
     }
 
     /// Fills and scales the table that it was fitted on, or one from [`Preparation::align`].
@@ -162,6 +151,25 @@ impl Preparation {
         );
         Table::new(columns, values).map(Cow::Owned)
     }
+}
+
+/// See [`Preparation::align`].
+pub(super) fn align<'a>(
+    known: impl Iterator<Item = &'a Column> + Clone,
+    table: Table,
+) -> Result<Table, Error> {
+    let names = table.columns.iter().map(Column::name);
+    let positions = known.clone().enumerate().map(|(at, column)| {
+        let is_in_place = table.columns.get(at).is_some_and(|found| found.name == column.name);
+        let found = if is_in_place { Some(at) } else { find_name(names.clone(), &column.name) };
+        found.ok_or_else(|| column.error("is missing, and the model needs it"))
+    });
+    let positions: Vec<usize> = positions.collect::<Result<_, _>>()?;
+    let mut table = table.select(&positions)?;
+    for (at, column) in known.enumerate() {
+        table.convert(at, column.clone(), true)?;
+    }
+    Ok(table)
 }
 
 impl Step {

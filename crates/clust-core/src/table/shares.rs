@@ -16,7 +16,7 @@ impl Table {
     pub fn shares(&self, metric: Metric) -> Option<Vec<f64>> {
         let width = self.columns.len();
         let power = match metric {
-            Metric::Haversine => return None,
+            Metric::Haversine | Metric::Kilometres => return None,
             Metric::Euclidean | Metric::SquaredEuclidean => {
                 return Some(fractions(self.statistics().iter().map(|s| s.variance).collect()));
             }

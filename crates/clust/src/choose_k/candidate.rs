@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use clust_core::neighbours;
+use clust_core::neighbours::{self, NeighbourLists};
 
 use super::Clustering;
-use crate::distance::PointDistances;
+use crate::distance::{Dissimilarity, FromFn, PointDistances};
 use crate::metrics::{Direction, noise_share};
 use crate::{Control, Error, NOISE, Points};
 
@@ -21,24 +21,20 @@ pub(super) struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub(super) fn new(
         clustering: &'a Clustering,
-        source: &PointDistances<'_>,
+        source: &dyn Dissimilarity,
         control: &Control,
     ) -> Result<Self, Error> {
-        let (mut labels, points) = (Cow::from(&clustering.labels), source.points());
+        let mut labels = Cow::from(&clustering.labels);
         Error::check_count(
             "labels from the method, one for each row",
-            points.n_rows(),
+            source.n_rows(),
             labels.len(),
         )?;
         let noise_share = noise_share(&labels);
         if noise_share > 0.0 && noise_share < 1.0 {
             let (noise, members): (Vec<usize>, Vec<usize>) =
                 (0..labels.len()).partition(|&row| labels[row] == NOISE);
-            let values = [&noise, &members].map(|rows| points.gather(rows.iter().copied()));
-            let [rows, targets] =
-                values.each_ref().map(|values| Points::new(values, points.n_columns()));
-            let between = PointDistances::between(rows?, targets?, source.metric())?;
-            let nearest = neighbours::nearest(&between, 1, control)?;
+            let nearest = nearest_of(source, &noise, &members, control)?;
             for (at, &row) in noise.iter().enumerate() {
                 labels.to_mut()[row] = labels[members[nearest.targets(at)[0] as usize]];
             }
@@ -53,4 +49,22 @@ impl<'a> Candidate<'a> {
         (kept > 0.0 && !score.is_nan())
             .then(|| if shrinking_hurts { score * kept } else { score / kept })
     }
+}
+
+/// For each of `rows`, the nearest of `targets`.
+fn nearest_of(
+    source: &dyn Dissimilarity,
+    rows: &[usize],
+    targets: &[usize],
+    control: &Control,
+) -> Result<NeighbourLists, Error> {
+    let Some(source) = source.as_points() else {
+        let get =
+            |row: usize, target: usize| source.get(rows[row], targets[target]).unwrap_or(f64::NAN);
+        return neighbours::nearest(&FromFn::between(rows.len(), targets.len(), get), 1, control);
+    };
+    let points = source.points();
+    let values = [rows, targets].map(|rows| points.gather(rows.iter().copied()));
+    let [rows, targets] = values.each_ref().map(|values| Points::new(values, points.n_columns()));
+    neighbours::nearest(&PointDistances::between(rows?, targets?, source.metric())?, 1, control)
 }

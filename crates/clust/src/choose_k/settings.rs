@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::gap::Gap;
 use super::{Choice, Clusterer, Clustering, Criterion, Index, picks};
-use crate::distance::PointDistances;
+use crate::distance::{Dissimilarity, PointDistances, Source};
 use crate::metrics::{Internal, Scorer};
 use crate::{Control, Data, Error};
 
@@ -85,30 +85,31 @@ impl<'a> ChooseK<'a> {
     }
 
     fn compare(&self, method: &dyn Clusterer, data: Data<'_>) -> Result<Choice, Error> {
-        let Data::Points(points) = data;
-        let (ks, control) = (self.checked_ks(points.n_rows())?, &self.control);
-        let source = PointDistances::new(points, method.metric())?;
+        let (ks, control) = (self.checked_ks(data.n_rows())?, &self.control);
+        let source = match data {
+            Data::Points(points) => Source::owning(PointDistances::new(points, method.metric())?),
+            _ => data.into(),
+        };
+        let source = &*source;
         let mut clusterings = method.cluster_each(data, &ks, control)?;
         Error::check_count("clusterings, one for each k", ks.len(), clusterings.len())?;
-        let candidates = clusterings.iter().map(|found| Candidate::new(found, &source, control));
+        let candidates = clusterings.iter().map(|found| Candidate::new(found, source, control));
         let candidates = candidates.collect::<Result<Vec<_>, _>>()?;
 
-        let mut criteria = self.built_in(&source, &candidates, &clusterings)?;
-        if self.n_references > 0 && Scorer::new(&source).supports(Internal::Sse) {
+        let mut criteria = self.built_in(source, &candidates, &clusterings)?;
+        if self.n_references > 0 && Scorer::new(source).supports(Internal::Sse) {
+            let points = data.points()?;
             let Self { n_references, seed, .. } = *self;
             criteria
                 .insert(1, Gap { method, ks: &ks, n_references, seed, control }.measure(points)?);
         }
         let n_built_in = criteria.len();
         for &index in &self.own_indices {
-            let score = |candidate: &Candidate<'_>| match index.score(
-                &source,
-                &candidate.labels,
-                control,
-            ) {
-                Err(Error::Undefined { .. }) => Ok(None),
-                score => Ok(candidate.charge(score?, index.direction())),
-            };
+            let score =
+                |candidate: &Candidate<'_>| match index.score(source, &candidate.labels, control) {
+                    Err(Error::Undefined { .. }) => Ok(None),
+                    score => Ok(candidate.charge(score?, index.direction())),
+                };
             let values = candidates.iter().map(score).collect::<Result<_, Error>>()?;
             criteria.push(Criterion::new(index.name(), index.direction(), values));
         }
@@ -162,7 +163,7 @@ impl<'a> ChooseK<'a> {
     /// The elbow, then the internal indices, from one pass over the distances.
     fn built_in(
         &self,
-        source: &PointDistances<'_>,
+        source: &dyn Dissimilarity,
         candidates: &[Candidate<'_>],
         clusterings: &[Clustering],
     ) -> Result<Vec<Criterion>, Error> {
@@ -179,7 +180,7 @@ impl<'a> ChooseK<'a> {
             }
             scores[0] = scores[0].or(clustering.cost);
         }
-        let is_sampled = source.points().n_rows() > self.sample_size;
+        let is_sampled = source.n_rows() > self.sample_size;
         let criterion = |(at, index): (usize, Internal)| {
             let direction = index.direction();
             let scores = table.iter().zip(candidates);

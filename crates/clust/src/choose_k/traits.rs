@@ -89,25 +89,19 @@ impl Index for Internal {
 }
 
 impl Clusterer for Method {
-    #[cfg_attr(not(feature = "partition"), allow(unused_variables))]
     fn cluster(&self, data: Data<'_>, k: usize, control: &Control) -> Result<Clustering, Error> {
-        match *self {
-            #[cfg(feature = "partition")]
-            Self::KMeans(ref method) => {
-                let crate::Model::KMeans(model) =
-                    Self::KMeans(method.clone().k(k)).fit_with(data, control)?;
-                Ok(Clustering::new(model.labels().to_vec()).cost(model.sse()))
-            }
-        }
+        let expected = "one that is told its number of clusters";
+        let method = self.with_k(k).ok_or(Error::parameter("the method", "free of k", expected))?;
+        let model = method.fit_with(data, control)?;
+        Ok(Clustering { labels: model.labels().to_vec(), cost: model.cost() })
     }
 
     fn metric(&self) -> Metric {
-        match *self {
-            #[cfg(feature = "partition")]
-            Self::KMeans(ref method) => {
-                let is_cosine = *method == method.clone().metric(crate::KMeansMetric::Cosine);
-                if is_cosine { Metric::Cosine } else { Metric::Euclidean }
-            }
+        #[cfg(feature = "partition")]
+        if matches!(self, Self::KMeans(own) if *own == own.clone().metric(crate::KMeansMetric::Cosine))
+        {
+            return Metric::Cosine;
         }
+        Metric::Euclidean
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use clust::distance::{Dissimilarity, Metric, PointDistances};
+use clust::distance::Dissimilarity;
 use clust::metrics::{Contingency, External, Internal, Noise, Scorer};
 use clust_io::{DistanceMatrix, Input, ReadOptions};
 
@@ -117,11 +117,7 @@ impl Score {
                  --metric euclidean uses its numbers alone, as k-means does",
             );
         }
-        let mut distances = data.distances()?;
-        if data.measure() == Measure::Metric(Metric::Haversine) {
-            // No index has a unit, and angles keep the fast paths that kilometres lose.
-            distances = Box::new(PointDistances::new(data.points()?, Metric::Haversine)?);
-        }
+        let distances = data.distances()?;
         let mut report = Report::of(&data)?;
         self.judge(&*distances, &labels, &mut report, console)
             .map_err(|error| data.explain(error))?;

@@ -1,0 +1,4 @@
+//! Spanning trees, dendrograms and exemplars against their definitions.
+
+mod exemplars;
+mod spanning;

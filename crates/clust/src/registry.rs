@@ -1,0 +1,16 @@
+//! Every method and every kind of model, a line each.
+
+// feature, the settings' type: what it is fitted on (`points`, `table` or `source`),
+// and the setter of k if it has one. The type needs `fit_with` and `cost`.
+crate::method::methods! {
+    /// k-means.
+    "partition" KMeans: points, k = k;
+}
+
+// feature, variant(type): what it labels (`points`, `table`, or `exemplars` if it has a getter
+// of that name), and the getter of what the fit minimised, if any. The type needs `labels`,
+// `n_clusters`, `n_columns`, `warnings` and `predict_with`.
+crate::model::models! {
+    /// Centres of k-means.
+    "partition" KMeans(KMeansModel): points, cost = sse;
+}
