@@ -1,6 +1,7 @@
 //! Borrowing the arrays of `clust._input.Input`, and handing arrays back.
 
 use clust::distance::{Dissimilarity, PointDistances, Precomputed};
+use clust::table::{Gower, Table};
 use clust::{AnyPoints, Data, Error, Values};
 use clust_core::with_values;
 use numpy::ndarray::Dimension;
@@ -15,6 +16,7 @@ pub struct Input<'py> {
     values: Matrix<'py>,
     weights: Option<PyReadonlyArray1<'py, f64>>,
     metric: Option<String>,
+    table: Option<Bound<'py, crate::table::Table>>,
 }
 
 #[derive(FromPyObject)]
@@ -32,7 +34,8 @@ impl Input<'_> {
         };
         let weights = self.weights.as_ref().map(by_rows).transpose()?;
         let metric = self.metric.as_deref();
-        Ok(View { values, n_rows: shape[0], n_columns: shape[1], weights, metric })
+        let table = self.table.as_ref().map(|table| &table.get().0);
+        Ok(View { values, n_rows: shape[0], n_columns: shape[1], weights, metric, table })
     }
 }
 
@@ -52,6 +55,7 @@ pub struct View<'a> {
     pub n_columns: usize,
     weights: Option<&'a [f64]>,
     metric: Option<&'a str>,
+    table: Option<&'a Table>,
 }
 
 impl<'a> View<'a> {
@@ -69,6 +73,9 @@ impl<'a> View<'a> {
     /// The rows' dissimilarities among themselves, under the metric or as given.
     #[allow(dead_code)]
     pub fn distances(&self) -> Result<Box<dyn Dissimilarity + 'a>, Error> {
+        if let Some(table) = self.table {
+            return Ok(Box::new(Gower::new(table)));
+        }
         Ok(match self.metric {
             Some("precomputed") => Box::new(with_values!(self.values, |values| {
                 Precomputed::square(values, self.n_rows)?
@@ -82,6 +89,9 @@ impl<'a> View<'a> {
 
     /// Runs `job` on what a method is fitted on or a model labels.
     pub fn with_data<R>(&self, job: impl FnOnce(Data<'_>) -> Result<R, Error>) -> Result<R, Error> {
+        if let Some(table) = self.table {
+            return job(table.into());
+        }
         match self.metric {
             None => job(self.points()?.into()),
             Some("precomputed:new") => job(Data::Distances(&with_values!(self.values, |values| {

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.utils.validation import check_array, validate_data
 
+from ._clust import Table
+
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Labels: TypeAlias = NDArray[np.int32]
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
@@ -21,8 +23,11 @@ class Input(NamedTuple):
 
     values: Floats
     weights: NDArray[np.float64] | None = None
-    # A metric's name or "precomputed", for what works on dissimilarities.
+    # A metric's name or "precomputed", for what works on dissimilarities. From new rows to the
+    # training rows, a matrix is "precomputed:new".
     metric: str | None = None
+    # The typed form of `values`, which then stands for them.
+    table: Table | None = None
 
 
 def as_matrix(X: ArrayLike, estimator: Any = None, *, reset: bool = True) -> Floats:
