@@ -109,15 +109,16 @@ def only(data: Data, n_rows: int) -> Arrays:
 def nearest_jobs() -> Iterator[Job]:
     ours = Rust("clust", "ours", "nearest")
     tree = Python("quitefastmst", "exact", quitefastmst_nearest)
-    few = [ours, tree, Python("scipy", "exact", scipy_nearest)]
-    many = [ours, Python("scikit-learn", "exact", scikit_learn_nearest)]
-    for name, data, n_rows, contestants in [
+    few: list[Contestant] = [ours, tree, Python("scipy", "exact", scipy_nearest)]
+    many: list[Contestant] = [ours, Python("scikit-learn", "exact", scikit_learn_nearest)]
+    inputs: list[tuple[str, Data, int, list[Contestant]]] = [
         ("blobs-300000x2", partial(datasets.blobs, 300_000, 2, 30), 300_000, few),
         ("pixels-200000x3", datasets.pixels, 200_000, few),
         ("blobs-100000x8", partial(datasets.blobs, 100_000, 8, 30), 100_000, few),
         ("fashion-30000x50", datasets.fashion50, 30_000, many),
         ("noise-10000x384", partial(datasets.noise, 10_000, 384), 10_000, many),
-    ]:
+    ]
+    for name, data, n_rows, contestants in inputs:
         arrays = partial(only, data, n_rows)
         yield Job(f"nearest/{name}", 2, arrays, contestants, {"k": 10}, 1e-6)
 

@@ -6,4 +6,5 @@ mod distance;
 mod kmeans;
 mod output;
 mod predict;
+mod scores;
 mod support;

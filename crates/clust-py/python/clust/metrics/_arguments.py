@@ -21,7 +21,7 @@ def as_labels(labels: ArrayLike, name: str) -> Labels:
     if array.ndim != 1:
         raise ValueError(f"{name} has shape {array.shape}, but must hold one label for each row")
     if array.size == 0 or np.can_cast(array.dtype, np.int32):
-        return np.require(array, np.int32, "CA")
+        return np.require(array, np.int32, ["C", "A"])
     if array.dtype.kind in "iu" and _INT32.min <= array.min() and array.max() <= _INT32.max:
         return array.astype(np.int32)
     if array.dtype.kind == "O":
@@ -54,6 +54,6 @@ def _missing(name: str, row: int) -> ValueError:
 
 def as_count(value: object, name: str) -> int:
     """A whole number that is not negative. Rust checks its range."""
-    if isinstance(value, Integral) and 0 <= value < 2**63:
+    if isinstance(value, Integral) and 0 <= int(value) < 2**63:
         return int(value)
     raise ValueError(f"{name} is {value!r}, but must be a whole number, not negative")
