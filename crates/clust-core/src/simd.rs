@@ -191,6 +191,13 @@ pub(crate) trait Lanes: Simd {
         let lanes = cast_slice::<_, f32>(from_ref(&a)).iter().zip(cast_slice(from_ref(&b)));
         lanes.enumerate().fold(0, |bits, (lane, (a, b))| bits | u64::from(a <= b) << lane)
     }
+
+    /// As [`Self::at_most_bits`], in double precision.
+    #[inline(always)]
+    fn doubles_at_most_bits(self, a: Self::f64s, b: Self::f64s) -> u64 {
+        let lanes = cast_slice::<_, f64>(from_ref(&a)).iter().zip(cast_slice(from_ref(&b)));
+        lanes.enumerate().fold(0, |bits, (lane, (a, b))| bits | u64::from(a <= b) << lane)
+    }
 }
 
 impl Lanes for Scalar {}
@@ -233,6 +240,11 @@ mod x86 {
         fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
             self.avx._mm256_movemask_ps(cast(self.less_than_or_equal_f32s(a, b))) as u64
         }
+
+        #[inline(always)]
+        fn doubles_at_most_bits(self, a: Self::f64s, b: Self::f64s) -> u64 {
+            self.avx._mm256_movemask_pd(cast(self.less_than_or_equal_f64s(a, b))) as u64
+        }
     }
 
     impl super::Lanes for V4 {
@@ -266,6 +278,11 @@ mod x86 {
         #[inline(always)]
         fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
             u64::from(self.less_than_or_equal_f32s(a, b).0)
+        }
+
+        #[inline(always)]
+        fn doubles_at_most_bits(self, a: Self::f64s, b: Self::f64s) -> u64 {
+            u64::from(self.less_than_or_equal_f64s(a, b).0)
         }
     }
 }

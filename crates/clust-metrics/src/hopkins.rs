@@ -82,7 +82,8 @@ impl Hopkins {
             return Err(Error::parameter("the exponent", exponent, "a positive number"));
         }
 
-        let mut random = Random::new(self.seed);
+        // Data that was drawn from the same seed would otherwise be met again as the places.
+        let mut random = Random::new(Random::new(self.seed).seed());
         let mut probes = points.gather(random.distinct(size, n_rows));
         for &(low, high) in spans.iter().cycle().take(size * spans.len()) {
             probes.push((low + (high - low) * random.uniform()).min(high));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::tile::{Blocks, Fill, Finish, Formula};
+use super::tile::{Blocks, Fill, Finish, Fold, Formula};
 use super::{Dissimilarity, Metric};
 use crate::simd::Level;
 use crate::{AnyPoints, Error};
@@ -64,6 +64,16 @@ impl<'a> PointDistances<'a> {
     /// The metric.
     pub fn metric(&self) -> Metric {
         self.metric
+    }
+
+    /// As [`Dissimilarity::select`], for sums of distances rather than close calls: it is up
+    /// to twice as fast, and the same on every machine, but last bits may differ from plain ones.
+    pub fn select_for_sums(&self, rows: &[usize]) -> impl Dissimilarity + use<> {
+        let mut formula = self.formula();
+        if formula.fold == Fold::Squares {
+            formula.fold = Fold::FusedSquares;
+        }
+        Packed { blocks: self.pack(rows.len(), |row| rows[row]), formula, level: self.level }
     }
 
     /// Whether the targets are the rows themselves.

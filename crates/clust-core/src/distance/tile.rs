@@ -22,6 +22,8 @@ pub(crate) const GROUP: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fold {
     Squares,
+    /// Squares that are added without being rounded first. No search uses it.
+    FusedSquares,
     Sum,
     Largest,
     Norm(f64),
@@ -202,6 +204,10 @@ impl Fold {
             Self::Squares => fold!(|key, x, y| {
                 let difference = simd.sub_f64s(x, y);
                 simd.add_f64s(key, simd.mul_f64s(difference, difference))
+            }),
+            Self::FusedSquares => fold!(|key, x, y| {
+                let difference = simd.sub_f64s(x, y);
+                simd.mul_add_f64s(difference, difference, key)
             }),
             Self::Sum => fold!(|key, x, y| simd.add_f64s(key, simd.abs_f64s(simd.sub_f64s(x, y)))),
             Self::Largest => {

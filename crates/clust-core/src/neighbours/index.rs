@@ -1,6 +1,7 @@
 //! Neighbours of one point at a time.
 
 use std::num::NonZero;
+use std::ops::Range;
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 
@@ -52,6 +53,37 @@ impl PointIndex {
     /// The points at most `radius` from `point`, in no useful order.
     pub fn within<T: Float>(&self, point: &[T], radius: f64) -> Result<Vec<Neighbour>, Error> {
         self.find_within(&self.place(AnyPoints::new(T::tag(point), point.len())?)?, radius)
+    }
+
+    /// The points' indices, in an order that keeps close ones together.
+    pub fn order(&self) -> &[u32] {
+        &self.tree.rows.ids
+    }
+
+    /// Replaces `runs` by runs of that [order](Self::order) which hold every point within
+    /// `radius` of `point`, and some others. Each starts at a multiple of 32.
+    ///
+    /// Panics unless the metric is Euclidean and `point` has a value for each column.
+    pub fn runs_near(&self, point: &[f64], radius: f64, runs: &mut Vec<Range<usize>>) {
+        assert!(self.metric == Metric::Euclidean && point.len() == self.n_columns);
+        runs.clear();
+        self.add_runs(0, point, radius * radius, runs);
+    }
+
+    fn add_runs(&self, node: usize, point: &[f64], limit: f64, runs: &mut Vec<Range<usize>>) {
+        if self.tree.bound(node, point) > limit {
+            return;
+        }
+        let rows = self.tree.nodes[node].rows();
+        // Smaller nodes cost more to bound than to take.
+        let halves = self.tree.nodes[node].children().filter(|_| rows.len() > 4 * WIDTH);
+        match (halves, runs.last_mut()) {
+            (Some(halves), _) => {
+                halves.into_iter().for_each(|half| self.add_runs(half, point, limit, runs))
+            }
+            (None, Some(last)) if last.end == rows.start => last.end = rows.end,
+            (None, _) => runs.push(rows),
+        }
     }
 
     fn build(points: AnyPoints<'_>, metric: Metric) -> Result<Self, Error> {

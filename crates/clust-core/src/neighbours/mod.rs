@@ -10,6 +10,8 @@
 //! | one point in 2 to 4 columns, Euclidean or angular | kiddo's k-d tree |
 //! | any other source, or very few rows | blocks of all pairs |
 //!
+//! [`ClosePairs`] and [`Remaining`] serve methods that need only some of the neighbours.
+//!
 //! Every way gives the result of plain `f64` differences. Euclidean distances are
 //! compared while still squared, and ties go to the lowest index.
 //!
@@ -29,13 +31,19 @@ mod filter;
 mod index;
 mod lists;
 mod order;
+mod pairs;
+mod remaining;
 mod scan;
 mod search;
 mod space;
+mod tiles;
 mod tree;
 
 pub use index::PointIndex;
 pub use lists::{Neighbour, NeighbourLists};
+pub use pairs::{ClosePairs, PairVisitor};
+pub use remaining::Remaining;
+pub use tiles::Tile;
 
 pub(crate) use collect::Goal;
 pub(crate) use filter::Filter;

@@ -28,6 +28,21 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// The nodes of a tree of `n_rows`, without their least indices.
+    pub(super) fn layout(n_rows: usize) -> Vec<Self> {
+        let leaf = |start, end| Node { start, end, first_child: 0, least_id: 0 };
+        let (mut nodes, mut pending) = (vec![leaf(0, n_rows as u32)], vec![0]);
+        while let Some(parent) = pending.pop() {
+            let Node { start, end, .. } = nodes[parent];
+            if let Some(half) = first_half(nodes[parent].rows().len()) {
+                nodes[parent].first_child = nodes.len() as u32;
+                pending.extend([nodes.len() + 1, nodes.len()]);
+                nodes.extend([leaf(start, start + half as u32), leaf(start + half as u32, end)]);
+            }
+        }
+        nodes
+    }
+
     /// Its positions in the tree's order.
     #[inline(always)]
     pub(crate) fn rows(&self) -> Range<usize> {
@@ -48,16 +63,7 @@ impl BoxTree {
         control: &Control,
     ) -> Result<Self, Error> {
         let rows = space.sort(points, control)?;
-        let leaf = |start, end| Node { start, end, first_child: 0, least_id: 0 };
-        let (mut nodes, mut pending) = (vec![leaf(0, rows.ids.len() as u32)], vec![0]);
-        while let Some(parent) = pending.pop() {
-            let Node { start, end, .. } = nodes[parent];
-            if let Some(half) = first_half(nodes[parent].rows().len()) {
-                nodes[parent].first_child = nodes.len() as u32;
-                pending.extend([nodes.len() + 1, nodes.len()]);
-                nodes.extend([leaf(start, start + half as u32), leaf(start + half as u32, end)]);
-            }
-        }
+        let nodes = Node::layout(rows.ids.len());
         let boxes = vec![[f64::INFINITY, f64::NEG_INFINITY]; nodes.len() * space.n_columns];
         let mut tree = Self { space, rows, nodes, boxes };
         (0..tree.nodes.len()).rev().for_each(|node| tree.enclose(node));
@@ -138,11 +144,38 @@ impl BoxTree {
     pub(crate) fn bounds(&self, node: usize, block: &[Line]) -> Line {
         let spans = self.spans(node);
         match self.space.formula.fold {
-            Fold::Squares => fold_gaps(spans, block, |key, gap| key + gap * gap),
+            Fold::Squares | Fold::FusedSquares => {
+                fold_gaps(spans, block, |key, gap| key + gap * gap)
+            }
             Fold::Sum => fold_gaps(spans, block, |key, gap| key + gap),
             Fold::Largest | Fold::Norm(_) => fold_gaps(spans, block, greater),
             Fold::Mismatches => fold_gaps(spans, block, |key, gap| key + f64::from(gap > 0.0)),
             Fold::Jaccard => [0.0; WIDTH],
+        }
+    }
+
+    /// As [`Self::bounds`], for one point.
+    #[inline(always)]
+    pub(super) fn bound(&self, node: usize, point: &[f64]) -> f64 {
+        let gap = |(&[low, high], &x): (&[f64; 2], &f64)| (x - lesser(greater(x, low), high)).abs();
+        self.fold(self.spans(node).iter().zip(point).map(gap))
+    }
+
+    /// A key that no pair between two nodes is below.
+    #[inline(always)]
+    pub(super) fn gap(&self, a: usize, b: usize) -> f64 {
+        let gap = |(a, b): (&[f64; 2], &[f64; 2])| greater(greater(a[0] - b[1], b[0] - a[1]), 0.0);
+        self.fold(self.spans(a).iter().zip(self.spans(b)).map(gap))
+    }
+
+    #[inline(always)]
+    fn fold(&self, gaps: impl Iterator<Item = f64>) -> f64 {
+        match self.space.formula.fold {
+            Fold::Squares | Fold::FusedSquares => gaps.fold(0.0, |key, gap| key + gap * gap),
+            Fold::Sum => gaps.fold(0.0, |key, gap| key + gap),
+            Fold::Largest | Fold::Norm(_) => gaps.fold(0.0, greater),
+            Fold::Mismatches => gaps.fold(0.0, |key, gap| key + f64::from(gap > 0.0)),
+            Fold::Jaccard => 0.0,
         }
     }
 }

@@ -106,7 +106,11 @@ fn summarise(
         order.sort_by_key(|&row| groups.of_row[row]);
     }
     let sorted: Vec<Groups> = clusterings.iter().map(|groups| groups.among(&order)).collect();
-    let summaries = sweep::run(&*source.select(&order), &sorted, wanted, control)?;
+    let selection = match source.as_points() {
+        Some(points) => Box::new(points.select_for_sums(&order)),
+        None => source.select(&order),
+    };
+    let summaries = sweep::run(&*selection, &sorted, wanted, control)?;
     Ok((order, summaries))
 }
 
