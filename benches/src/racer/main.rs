@@ -4,6 +4,7 @@
 
 mod case;
 mod fit;
+mod hierarchy;
 mod indices;
 mod linfa;
 mod measure;
@@ -20,6 +21,8 @@ fn main() -> Outcome<()> {
         "index" => indices::index(&case)?,
         "choose-k" => indices::choose_k(&case)?,
         "nearest" => indices::nearest(&case)?,
+        "linkage" => hierarchy::linkage(&case)?,
+        "kodama" => hierarchy::kodama(&case)?,
         "linfa-kmeans" => linfa::kmeans(&case)?,
         _ => return Err(format!("no contestant is called {name}").into()),
     };

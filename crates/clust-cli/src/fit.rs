@@ -1,6 +1,6 @@
 //! What every method's command does: read, fit, score, write and summarise.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -23,6 +23,22 @@ pub trait MethodOptions: Args {
 
     /// Adds the scores and details that only this method has.
     fn describe(model: &Model, findings: &mut Findings);
+
+    /// A file that only this method writes.
+    fn side_file(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Adds the findings that need the data, and returns the text of the side file.
+    fn conclude(
+        &self,
+        _: &Model,
+        _: &Dataset,
+        _: &mut Findings,
+        _: &Console,
+    ) -> Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 #[derive(Args)]
@@ -52,6 +68,7 @@ pub struct Fit<M: MethodOptions> {
 impl<M: MethodOptions> Fit<M> {
     pub fn run(self, console: &Console) -> Result<()> {
         let outputs = Outputs::check(&self.output, self.save.as_deref(), &[&self.data.file.file])?;
+        let mut outputs = outputs.with_texts(self.method.side_file(), &[&self.data.file.file])?;
         let data = Dataset::load(&self.data, &self.method.needs().weights(self.weights), console)?;
         outputs.check_data(&data)?;
         let method = self.method.method(self.seed);
@@ -60,6 +77,8 @@ impl<M: MethodOptions> Fit<M> {
 
         let mut findings = Findings::default();
         M::describe(&model, &mut findings);
+        let side_text = self.method.conclude(&model, &data, &mut findings, console)?;
+        outputs.texts.extend(self.method.side_file().map(Path::to_owned).zip(side_text));
         findings.judge(&data, model.labels(), self.seed, console)?;
         findings.compare(&data, model.labels())?;
         let summary = Summary::new(M::NAME, &data, model.labels(), model.n_clusters(), findings);

@@ -33,6 +33,10 @@ pub struct OutputArgs {
 pub struct Outputs<'a> {
     args: &'a OutputArgs,
     save: Option<&'a Path>,
+    /// Every destination so far.
+    paths: Vec<&'a Path>,
+    /// Further files, with their contents.
+    pub texts: Vec<(PathBuf, String)>,
 }
 
 impl<'a> Outputs<'a> {
@@ -61,7 +65,23 @@ impl<'a> Outputs<'a> {
                 );
             }
         }
-        Ok(Self { args, save })
+        Ok(Self { args, save, paths, texts: Vec::new() })
+    }
+
+    /// Checks the destinations of further files, whose [`Self::texts`] follow later.
+    pub fn with_texts(
+        mut self,
+        paths: impl IntoIterator<Item = &'a Path>,
+        inputs: &[&Path],
+    ) -> Result<Self> {
+        for path in paths {
+            let is_taken = self.args.json || self.paths.iter().any(|path| is_stream(path));
+            ensure!(!(is_stream(path) && is_taken), "only one output can use standard output");
+            self.paths.push(path);
+            check_apart(&self.paths, inputs)?;
+            check_writable(path)?;
+        }
+        Ok(self)
     }
 
     /// Fails now if `-o` would have no rows to add labels to.
@@ -102,15 +122,28 @@ impl<'a> Outputs<'a> {
             file.write_bytes(model.to_json().as_bytes())?;
             files.push(file);
         }
+        for (path, text) in &self.texts {
+            let mut file = stage(path, console)?;
+            file.write_bytes(text.as_bytes())?;
+            files.push(file);
+        }
         files.into_iter().try_for_each(Output::commit)?;
         if self.args.json {
             console.print_json(&summary.json())
-        } else if self.args.output.as_deref().into_iter().chain(self.save).any(is_stream) {
+        } else if self.paths.iter().any(|path| is_stream(path)) {
             console.print_aside(&summary.text())
         } else {
             console.print(&summary.text())
         }
     }
+}
+
+/// Fails now if a file cannot be made. A pipe is not tried, which would end its reader's input.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if !is_stream(path) && (path.is_file() || path.is_dir() || !path.exists()) {
+        Output::create(path)?;
+    }
+    Ok(())
 }
 
 pub fn is_stream(path: &Path) -> bool {

@@ -1,5 +1,8 @@
 //! Large allocations that fail with an error rather than ending the process.
 
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Error;
@@ -14,6 +17,58 @@ pub fn zeros(len: u128, what: &'static str, alternative: &'static str) -> Result
     let len = usize::try_from(len).ok().filter(|_| is_available(bytes));
     let zeros = len.and_then(|len| bytemuck::allocation::try_zeroed_vec(len).ok());
     zeros.ok_or(Error::TooLarge { what, bytes, alternative })
+}
+
+/// As [`zeros`], on huge pages where there are any, which makes first use and scattered
+/// reads several times cheaper.
+pub struct LargeZeros(Storage);
+
+enum Storage {
+    Heap(Vec<f64>),
+    Mapped(MmapMut),
+}
+
+impl LargeZeros {
+    /// Fails as [`Self::new`] would, but allocates nothing.
+    pub fn check(len: u128, what: &'static str, alternative: &'static str) -> Result<(), Error> {
+        let bytes = len.saturating_mul(size_of::<f64>() as u128);
+        if is_available(bytes) { Ok(()) } else { Err(Error::TooLarge { what, bytes, alternative }) }
+    }
+
+    /// `len` zeros, or an [`Error::TooLarge`].
+    pub fn new(len: u128, what: &'static str, alternative: &'static str) -> Result<Self, Error> {
+        let bytes = len.saturating_mul(size_of::<f64>() as u128);
+        if bytes < 4 << 20 {
+            return zeros(len, what, alternative).map(|values| Self(Storage::Heap(values)));
+        }
+        Self::check(len, what, alternative)?;
+        let map = usize::try_from(bytes).ok().and_then(|bytes| MmapMut::map_anon(bytes).ok());
+        let map = map.ok_or(Error::TooLarge { what, bytes, alternative })?;
+        // Only a hint, so a refusal does not matter.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self(Storage::Mapped(map)))
+    }
+}
+
+impl Deref for LargeZeros {
+    type Target = [f64];
+
+    fn deref(&self) -> &[f64] {
+        match &self.0 {
+            Storage::Heap(values) => values,
+            Storage::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+impl DerefMut for LargeZeros {
+    fn deref_mut(&mut self) -> &mut [f64] {
+        match &mut self.0 {
+            Storage::Heap(values) => values,
+            Storage::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
+    }
 }
 
 /// Whether the machine has `bytes` to spare, within a container's limit if there is one.

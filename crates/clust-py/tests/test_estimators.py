@@ -27,7 +27,9 @@ EXPECTED_FAILURES = {
 }
 
 # Settings that Rust requires, having no default for them.
-REQUIRED = {}
+REQUIRED = {
+    "AgglomerativeClustering": ["linkage"],
+}
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -15,6 +15,7 @@
 //!
 //! # Features
 //! - `partition` (default): k-means.
+//! - `hier` (default): AGNES, DIANA and Genie.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
 pub mod choose_k;
@@ -29,6 +30,8 @@ pub use clust_core::{
     AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,
     Warning, distance, hierarchy, neighbours, table,
 };
+#[cfg(feature = "hier")]
+pub use clust_hier::{Agnes, Diana, Genie, Hierarchy, Linkage};
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]
 pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};

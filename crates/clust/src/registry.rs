@@ -5,6 +5,12 @@
 crate::method::methods! {
     /// k-means.
     "partition" KMeans: points, k = k;
+    /// AGNES.
+    "hier" Agnes: source, k = k;
+    /// DIANA.
+    "hier" Diana: source, k = k;
+    /// Genie.
+    "hier" Genie: source, k = k;
 }
 
 // feature, variant(type): what it labels (`points`, `table`, or `exemplars` if it has a getter
@@ -13,4 +19,6 @@ crate::method::methods! {
 crate::model::models! {
     /// Centres of k-means.
     "partition" KMeans(KMeansModel): points, cost = sse;
+    /// A cut tree, of AGNES, DIANA or Genie.
+    "hier" Hierarchy(Hierarchy): exemplars;
 }

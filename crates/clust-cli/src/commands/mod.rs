@@ -2,6 +2,7 @@
 
 mod choose_k;
 mod distance;
+mod hierarchy;
 mod kmeans;
 mod predict;
 mod score;
@@ -17,6 +18,12 @@ use crate::fit::Fit;
 pub enum Command {
     /// k-means: k round clusters about their means
     Kmeans(Fit<kmeans::Options>),
+    /// AGNES: a tree that merges the closest clusters
+    Agnes(Fit<hierarchy::Options<hierarchy::AgnesOptions>>),
+    /// DIANA: a tree that splits the widest cluster
+    Diana(Fit<hierarchy::Options<hierarchy::DianaOptions>>),
+    /// Genie: a tree of clusters of any shape, robust to outliers
+    Genie(Fit<hierarchy::Options<hierarchy::GenieOptions>>),
     /// Label new rows with a saved model
     Predict(predict::Predict),
     /// Score labels by the data, and against known classes
@@ -33,6 +40,9 @@ impl Command {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
             Self::Kmeans(command) => command.run(console),
+            Self::Agnes(command) => command.run(console),
+            Self::Diana(command) => command.run(console),
+            Self::Genie(command) => command.run(console),
             Self::Predict(command) => command.run(console),
             Self::Score(command) => command.run(console),
             Self::ChooseK(command) => command.run(console),

@@ -89,7 +89,6 @@ impl Needs {
 }
 
 /// The options of a method that takes any dissimilarities.
-#[allow(dead_code)]
 #[derive(Args)]
 pub struct MeasureArgs {
     /// gower, euclidean, sqeuclidean, manhattan, chebyshev, minkowski:Q, cosine, correlation,
@@ -102,7 +101,6 @@ pub struct MeasureArgs {
     pub precomputed: bool,
 }
 
-#[allow(dead_code)]
 impl MeasureArgs {
     pub fn needs(&self) -> Needs {
         let measure = if self.precomputed { Some(Measure::Precomputed) } else { self.metric };

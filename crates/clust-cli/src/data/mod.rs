@@ -15,7 +15,6 @@ use clust::{Data, DataKind, Points};
 use clust_io::{DistanceMatrix, Input};
 
 pub use self::args::{DataArgs, FileArgs};
-#[allow(unused_imports)]
 pub use self::measure::{Measure, MeasureArgs, Needs};
 pub use self::reading::Labeling;
 use self::reading::Reading;
@@ -163,6 +162,15 @@ impl Dataset {
 
     pub fn file_row(&self, row: usize) -> usize {
         self.reading.rows.file_row(row)
+    }
+
+    /// A row's name in the matrix or in the first of the labelings, or else its number in the file.
+    pub fn row_name(&self, row: usize) -> String {
+        match (self.matrix().and_then(DistanceMatrix::names), self.labelings().first()) {
+            (Some(names), _) => names[row].clone(),
+            (_, Some(names)) => names.text(row).to_owned(),
+            _ => (self.file_row(row) + 1).to_string(),
+        }
     }
 
     /// Restates an error about rows or columns with their places in the file.

@@ -3,6 +3,7 @@
 mod bad_input;
 mod columns;
 mod distance;
+mod hierarchy;
 mod kmeans;
 mod output;
 mod predict;

@@ -142,6 +142,10 @@ impl Dissimilarity for Precomputed<'_> {
         self.n_targets
     }
 
+    fn select(&self, rows: &[usize]) -> Box<dyn Dissimilarity + '_> {
+        Box::new(Picked { matrix: self, rows: rows.to_vec() })
+    }
+
     fn is_stored(&self) -> bool {
         true
     }
@@ -151,6 +155,41 @@ impl Dissimilarity for Precomputed<'_> {
             with_values!(self.values, |values| self.fill_line(values, row, targets.start, line));
         }
         Ok(())
+    }
+}
+
+/// Some rows of a square matrix.
+struct Picked<'a> {
+    matrix: &'a Precomputed<'a>,
+    rows: Vec<usize>,
+}
+
+impl Dissimilarity for Picked<'_> {
+    fn n_rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn fill(&self, rows: &[usize], targets: Range<usize>, block: &mut [f64]) -> Result<(), Error> {
+        let (matrix, targets) = (self.matrix, &self.rows[targets]);
+        for (&row, line) in rows.iter().zip(block.chunks_exact_mut(targets.len().max(1))) {
+            let row = self.rows[row];
+            with_values!(
+                matrix.values,
+                |values| for (cell, &target) in line.iter_mut().zip(targets) {
+                    let position = match matrix.layout {
+                        Layout::Full => Some(matrix.position(row, target)),
+                        _ => (row != target)
+                            .then(|| matrix.position(row.min(target), row.max(target))),
+                    };
+                    *cell = position.map_or(0.0, |position| f64::from(values[position]).max(0.0));
+                }
+            );
+        }
+        Ok(())
+    }
+
+    fn is_stored(&self) -> bool {
+        true
     }
 }
 

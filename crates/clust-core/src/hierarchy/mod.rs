@@ -10,12 +10,14 @@
 //! # Ok::<(), clust_core::Error>(())
 //! ```
 
+mod centroids;
 mod cophenetic;
 mod dendrogram;
 mod newick;
 mod spanning;
 mod union_find;
 
+pub use centroids::{CentreRule, Centroids};
 pub use dendrogram::{Dendrogram, Merge};
 pub use spanning::{Edge, SpanningTree};
 pub use union_find::UnionFind;

@@ -112,6 +112,28 @@ impl BoxTree {
         values
     }
 
+    /// The children of `node`, first the one that holds `position` or is nearer to it in order.
+    #[inline(always)]
+    pub(crate) fn towards(&self, node: usize, position: usize) -> Option<(usize, usize)> {
+        let [first, second] = self.nodes[node].children()?;
+        Some(if position < self.nodes[first].end as usize {
+            (first, second)
+        } else {
+            (second, first)
+        })
+    }
+
+    /// Widens a node's box to hold the row at `position`, and returns whether it had to.
+    pub(crate) fn stretch(&mut self, node: usize, position: usize) -> bool {
+        let (width, mut has_grown) = (self.space.n_columns, false);
+        let spans = self.boxes[node * width..][..width].iter_mut();
+        for (span, &value) in spans.zip(&self.rows.values[position * width..]) {
+            has_grown |= value < span[0] || value > span[1];
+            *span = [lesser(span[0], value), greater(span[1], value)];
+        }
+        has_grown
+    }
+
     /// The key of the rows at two positions, under a fold of squares, sums or the largest.
     #[inline(always)]
     pub(crate) fn key(&self, a: usize, b: usize) -> f64 {

@@ -4,10 +4,12 @@ use pyo3::prelude::*;
 
 mod choose_k;
 mod gower;
+mod hierarchy;
 mod kmeans;
 mod metrics;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_wrapped(pyo3::wrap_pymodule!(hierarchy::hierarchy))?;
     module.add_wrapped(pyo3::wrap_pymodule!(kmeans::kmeans))?;
     module.add_wrapped(pyo3::wrap_pymodule!(choose_k::choose_k))?;
     module.add_wrapped(pyo3::wrap_pymodule!(gower::gower))?;

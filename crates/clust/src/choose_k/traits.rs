@@ -16,17 +16,26 @@ pub trait Clusterer: Sync {
         ks: &[usize],
         control: &Control,
     ) -> Result<Vec<Clustering>, Error> {
-        let fit = |(done, &k): (usize, &usize)| {
-            control.report("fitting", done, ks.len())?;
-            self.cluster(data, k, &control.silent())
-        };
-        ks.iter().enumerate().map(fit).collect()
+        one_by_one(self, data, ks, control)
     }
 
     /// The metric under which its clusterings of points are judged.
     fn metric(&self) -> Metric {
         Metric::Euclidean
     }
+}
+
+fn one_by_one(
+    method: &(impl Clusterer + ?Sized),
+    data: Data<'_>,
+    ks: &[usize],
+    control: &Control,
+) -> Result<Vec<Clustering>, Error> {
+    let fit = |(done, &k): (usize, &usize)| {
+        control.report("fitting", done, ks.len())?;
+        method.cluster(data, k, &control.silent())
+    };
+    ks.iter().enumerate().map(fit).collect()
 }
 
 /// What a [`Clusterer`] found.
@@ -94,6 +103,23 @@ impl Clusterer for Method {
         let method = self.with_k(k).ok_or(Error::parameter("the method", "free of k", expected))?;
         let model = method.fit_with(data, control)?;
         Ok(Clustering { labels: model.labels().to_vec(), cost: model.cost() })
+    }
+
+    #[cfg(feature = "hier")]
+    fn cluster_each(
+        &self,
+        data: Data<'_>,
+        ks: &[usize],
+        control: &Control,
+    ) -> Result<Vec<Clustering>, Error> {
+        let tree = match self {
+            Self::Agnes(method) => method.tree(data, control)?,
+            Self::Diana(method) => method.tree(data, control)?,
+            Self::Genie(method) => method.tree(data, control)?,
+            #[allow(unreachable_patterns, reason = "other features add the other methods")]
+            _ => return one_by_one(self, data, ks, control),
+        };
+        ks.iter().map(|&k| tree.cut(k).map(Clustering::new)).collect()
     }
 
     fn metric(&self) -> Metric {
