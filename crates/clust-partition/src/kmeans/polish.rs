@@ -8,6 +8,8 @@ use super::lloyd::{Lloyd, Stop};
 
 /// Later rounds gain next to nothing.
 const ROUNDS: usize = 2;
+/// If Lloyd has not come to rest in so many iterations, single rows are not what holds it back.
+const SETTLING: usize = 6;
 
 /// Alternates Lloyd and single rows' moves. On the sphere centres are not means, so none are made.
 pub(super) fn polish(
@@ -19,8 +21,8 @@ pub(super) fn polish(
         return Ok(());
     }
     for _ in 0..ROUNDS {
-        lloyd.run(Stop { max_iter, shift: 0.0, gain: -1.0 }, control)?;
-        if !transfer_rows(lloyd)? {
+        let stop = Stop { max_iter: max_iter.min(SETTLING), shift: 0.0, gain: -1.0 };
+        if !lloyd.run(stop, control)?.converged || !transfer_rows(lloyd)? {
             break;
         }
     }
