@@ -124,12 +124,9 @@ impl<'a> Search<'a> {
         loop {
             self.control.check()?;
             let is_first = first.is_some();
-            let Some(leaf) = first.take().or_else(
-                #[inline(always)]
-                || self.next_leaf(leaf_len),
-            ) else {
-                return Ok(());
-            };
+            // A combinator here would not be inlined, and so would lose the instruction set.
+            let leaf = if is_first { first.take() } else { self.next_leaf(leaf_len) };
+            let Some(leaf) = leaf else { return Ok(()) };
             for start in leaf.clone().step_by(step).filter(|&start| is_first || Some(start) != home)
             {
                 let targets = start..leaf.end.min(start + step);

@@ -14,7 +14,7 @@ use super::linkage::Update;
 use super::queue::Queue;
 use super::triangle::Triangle;
 
-/// The lines that a thread updates at a time. Each costs a miss of the cache.
+/// More lines than this are crossed on many threads. Each costs a miss of the cache.
 const CHUNK: usize = 1024;
 
 /// A cluster that is left, with its distances to all later slots.
@@ -22,6 +22,8 @@ struct Line<'a> {
     slot: u32,
     nearest: u32,
     floor: f64,
+    /// The value that the latest merge read or wrote in this line.
+    crossed: f64,
     cells: &'a mut [f64],
 }
 
@@ -69,7 +71,7 @@ pub(super) fn merge_all(
     for (slot, pair) in edges.iter().enumerate() {
         (sizes[slot], heights[slot]) = (2.0, pair.weight);
     }
-    let line = |(slot, cells)| Line { slot, nearest: 0, floor: 0.0, cells };
+    let line = |(slot, cells)| Line { slot, nearest: 0, floor: 0.0, crossed: 0.0, cells };
     let mut lines: Vec<Line<'_>> = (0..).zip(triangle.lines()).map(line).collect();
     parallel::map(lines.chunks_mut(256), |lines| {
         lines.iter_mut().for_each(|line| line.search(&sizes, level));
@@ -92,64 +94,55 @@ pub(super) fn merge_all(
             control.report("merging", edges.len(), source.n_rows() - 1)?;
         }
         // Rounding must not put a merge below its parts.
-        heights[b] =
-            if linkage.is_monotone() { between.max(heights[a]).max(heights[b]) } else { between };
-        edges.push(Edge::new(rows[a], rows[b], heights[b]));
+        let floor = if linkage.is_monotone() { heights[a].max(heights[b]) } else { 0.0 };
+        heights[a] = between.max(floor);
+        edges.push(Edge::new(rows[a], rows[b], heights[a]));
 
-        // The later slot takes the merger, so that the last slot is there to the end.
+        // The earlier slot takes the merger, so clusters that merge often have few lines to cross.
         let update = Update { linkage, sizes: [sizes[a], sizes[b]], between };
-        (sizes[a], sizes[b]) = (0.0, sizes[a] + sizes[b]);
-        let gone = lines.remove(at);
-        let at = place(&lines, b);
-        let (earlier, later) = lines.split_at_mut(at);
-        let lowered = parallel::map(earlier.chunks_mut(CHUNK), |lines| {
-            update_column(lines, &gone, b, &update, &sizes)
-        });
-        lowered.into_iter().flatten().for_each(|(slot, floor)| queue.set(slot, floor));
-        let (kept, theirs) = (&mut later[0], &gone.cells[gone.at(b) + 1..]);
+        (sizes[a], sizes[b]) = (sizes[a] + sizes[b], 0.0);
+        let end = place(&lines, b);
+        let gone = lines.remove(end);
+        let cross = |lines: &mut [Line<'_>]| cross(lines, [a, b], &update, &sizes);
+        if end <= CHUNK {
+            cross(&mut lines[..end]);
+        } else {
+            parallel::map(lines[..end].chunks_mut(CHUNK / 2), cross);
+        }
+        let (earlier, rest) = lines[..end].split_at_mut(at);
+        for line in earlier.iter_mut().filter(|line| line.crossed < line.floor) {
+            (line.floor, line.nearest) = (line.crossed, a as u32);
+            queue.set(line.slot as usize, line.floor);
+        }
+        let Some((kept, middle)) = rest.split_first_mut() else { unreachable!("a is before b") };
+        for line in middle {
+            let (slot, at) = (line.slot as usize, kept.at(line.slot as usize));
+            kept.cells[at] = update.apply(kept.cells[at], line.crossed, sizes[slot]);
+        }
+        let start = kept.at(b) + 1;
+        let cells = kept.cells[start..].iter_mut().zip(&*gone.cells).zip(&sizes[b + 1..]);
         level.vectorize(
             #[inline(always)]
             || {
-                for ((cell, &other), &size) in
-                    kept.cells.iter_mut().zip(theirs).zip(&sizes[b + 1..])
-                {
-                    *cell = update.apply(other, *cell, size);
+                for ((cell, &other), &size) in cells {
+                    *cell = update.apply(*cell, other, size);
                 }
             },
         );
         kept.search(&sizes, level);
-        queue.remove(a);
-        queue.set(b, kept.floor);
+        queue.remove(b);
+        queue.set(a, kept.floor);
     }
     Ok(edges)
 }
 
-/// Updates the distances of earlier `lines` to slot `b`, and returns the floors that fell.
-fn update_column(
-    lines: &mut [Line<'_>],
-    gone: &Line<'_>,
-    b: usize,
-    update: &Update,
-    sizes: &[f64],
-) -> Vec<(usize, f64)> {
-    const RUN: usize = 64;
-    let (a, mut lowered) = (gone.slot as usize, Vec::new());
-    for lines in lines.chunks_mut(RUN) {
-        // A loop of loads alone keeps the most misses in flight.
-        let mut pairs = [[0.0; 2]; RUN];
-        for (pair, line) in pairs.iter_mut().zip(&*lines) {
-            let slot = line.slot as usize;
-            let to_a = if slot < a { line.cells[line.at(a)] } else { gone.cells[gone.at(slot)] };
-            *pair = [to_a, line.cells[line.at(b)]];
-        }
-        for ([to_a, to_b], line) in pairs.into_iter().zip(lines) {
-            let distance = update.apply(to_a, to_b, sizes[line.slot as usize]);
-            line.cells[line.at(b)] = distance;
-            if distance < line.floor {
-                (line.floor, line.nearest) = (distance, b as u32);
-                lowered.push((line.slot as usize, distance));
-            }
-        }
+/// Reads the distances of `lines` to slot `b`, and merges them into slot `a` where that is later.
+fn cross(lines: &mut [Line<'_>], [a, b]: [usize; 2], update: &Update, sizes: &[f64]) {
+    // A loop of loads alone keeps the most misses in flight.
+    lines.iter_mut().for_each(|line| line.crossed = line.cells[line.at(b)]);
+    for line in lines.iter_mut().take_while(|line| (line.slot as usize) < a) {
+        let at = line.at(a);
+        line.crossed = update.apply(line.cells[at], line.crossed, sizes[line.slot as usize]);
+        line.cells[at] = line.crossed;
     }
-    lowered
 }

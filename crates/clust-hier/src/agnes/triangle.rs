@@ -43,14 +43,12 @@ impl Triangle {
         let n_rows = source.n_rows();
         LargeZeros::check(n_cells(n_rows), WHAT, ALTERNATIVE)?;
         let is_paired = source.as_points().is_some() && n_rows >= PAIRS_FROM;
-        let pairs = if is_paired { mutual_pairs(source, control)? } else { Vec::new() };
-        let mut is_single = vec![true; n_rows];
-        pairs
-            .iter()
-            .flat_map(|pair| [pair.a, pair.b])
-            .for_each(|row| is_single[row as usize] = false);
-        let firsts = pairs.iter().map(|pair| pair.a as usize);
-        let rows: Vec<usize> = firsts.chain((0..n_rows).filter(|&row| is_single[row])).collect();
+        let (pairs, singles) = if is_paired {
+            pair_off(source, control)?
+        } else {
+            (Vec::new(), (0..n_rows).collect())
+        };
+        let rows: Vec<usize> = pairs.iter().map(|pair| pair.a as usize).chain(singles).collect();
         let cells = LargeZeros::new(n_cells(rows.len()), WHAT, ALTERNATIVE)?;
 
         // The pairs' second rows follow all the clusters' first ones.
@@ -74,17 +72,23 @@ impl Triangle {
     }
 }
 
-fn mutual_pairs(source: &dyn Dissimilarity, control: &Control) -> Result<Vec<Edge>, Error> {
+/// The mutually nearest pairs, and the other rows. Those that are likely to merge soon come
+/// first, where a merge has few lines to cross.
+fn pair_off(
+    source: &dyn Dissimilarity,
+    control: &Control,
+) -> Result<(Vec<Edge>, Vec<usize>), Error> {
     let lists = neighbours::nearest(source, 2, control)?;
     let nearest = |row: usize| {
         let at = usize::from(lists.targets(row)[0] as usize == row);
         (lists.targets(row)[at] as usize, lists.distances(row)[at])
     };
-    let pair = |row: usize| {
-        let (other, distance) = nearest(row);
-        (row < other && nearest(other).0 == row).then(|| Edge::new(row, other, distance))
-    };
-    Ok((0..source.n_rows()).filter_map(pair).collect())
+    let mut rows: Vec<usize> = (0..source.n_rows()).collect();
+    rows.sort_by_cached_key(|&row| nearest(row).1.to_bits());
+    let (paired, singles): (Vec<usize>, _) =
+        rows.iter().partition(|&&row| nearest(nearest(row).0).0 == row);
+    let firsts = paired.into_iter().filter(|&row| row < nearest(row).0);
+    Ok((firsts.map(|row| Edge::new(row, nearest(row).0, nearest(row).1)).collect(), singles))
 }
 
 struct Filler<'a> {
