@@ -71,4 +71,6 @@ pub enum Warning {
     FewerClusters { k: usize, found: usize },
     #[error("{count} all-zero rows have no direction under cosine and were left unclustered")]
     ZeroRows { count: usize },
+    #[error("only {found} of the {k} centres are apart; lower m, or ask for fewer clusters")]
+    CoincidingCentres { k: usize, found: usize },
 }

@@ -1,10 +1,14 @@
 //! Vector instructions, chosen at run time. No other module names an instruction set.
 
+mod vector;
+
 use std::sync::LazyLock;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use pulp::{Scalar, Simd};
 use std::slice::{from_mut, from_ref};
+
+pub use vector::{AnyVector, Eight, Vector};
 
 /// An instruction set that this machine has.
 ///

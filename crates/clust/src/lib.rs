@@ -16,6 +16,7 @@
 //! # Features
 //! - `partition` (default): k-means.
 //! - `hier` (default): AGNES, DIANA and Genie.
+//! - `prob` (default): fuzzy c-means, Gaussian mixtures and COBWEB.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
 pub mod choose_k;
@@ -35,5 +36,10 @@ pub use clust_hier::{Agnes, Diana, Genie, Hierarchy, Linkage};
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]
 pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};
+#[cfg(feature = "prob")]
+pub use clust_prob::{
+    Cobweb, CobwebModel, Covariance, FuzzyCMeans, FuzzyInit, FuzzyModel, GaussianMixture,
+    MixtureInit, MixtureModel, blocks, cobweb, fuzzy, mixture,
+};
 pub use registry::{Method, Model};
 pub use saved::SavedModel;

@@ -11,6 +11,12 @@ crate::method::methods! {
     "hier" Diana: source, k = k;
     /// Genie.
     "hier" Genie: source, k = k;
+    /// Fuzzy c-means.
+    "prob" FuzzyCMeans: points, k = k;
+    /// A Gaussian mixture.
+    "prob" GaussianMixture: points, k = k;
+    /// COBWEB.
+    "prob" Cobweb: table;
 }
 
 // feature, variant(type): what it labels (`points`, `table`, or `exemplars` if it has a getter
@@ -21,4 +27,10 @@ crate::model::models! {
     "partition" KMeans(KMeansModel): points, cost = sse;
     /// A cut tree, of AGNES, DIANA or Genie.
     "hier" Hierarchy(Hierarchy): exemplars;
+    /// Centres of fuzzy c-means.
+    "prob" FuzzyCMeans(FuzzyModel): points, cost = objective;
+    /// The components of a Gaussian mixture.
+    "prob" GaussianMixture(MixtureModel): points;
+    /// COBWEB's tree of concepts.
+    "prob" Cobweb(CobwebModel): table;
 }

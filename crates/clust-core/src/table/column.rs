@@ -118,7 +118,7 @@ impl Column {
     }
 
     /// The number that stands for `value` in differences.
-    pub(super) fn measure(&self, value: f64) -> f64 {
+    pub fn measure(&self, value: f64) -> f64 {
         match self.kind {
             ColumnType::Ratio => libm::log(value),
             ColumnType::Ordinal => value / (self.categories.len().max(2) - 1) as f64,

@@ -45,3 +45,6 @@ impl Coreset {
         Some(Self { values: rows.gather(picked), weights })
     }
 }
+
+#[path = "start.rs"]
+mod start;

@@ -2,6 +2,7 @@
 
 mod hierarchy;
 mod kmeans;
+mod prob;
 
 use clust::{AnyPoints, Control, Error, Method, Model, SavedModel};
 use clust_testkit::conformance::{Subject, Traits};
