@@ -3,6 +3,7 @@
 //! The arguments are the contestant's name and the path of a case's JSON file.
 
 mod case;
+mod density;
 mod fit;
 mod hierarchy;
 mod indices;
@@ -18,6 +19,7 @@ fn main() -> Outcome<()> {
     let measurement = match name.as_str() {
         "fit" => fit::fit(&case)?,
         "predict" => fit::predict(&case)?,
+        "density" => density::fit(&case)?,
         "index" => indices::index(&case)?,
         "choose-k" => indices::choose_k(&case)?,
         "nearest" => indices::nearest(&case)?,

@@ -21,6 +21,11 @@ pub trait MethodOptions: Args {
 
     fn method(&self, seed: u64) -> Method;
 
+    /// Completes the settings that depend on the data.
+    fn adapt(&self, method: Method, _: &Dataset, _: &mut Findings, _: &Console) -> Result<Method> {
+        Ok(method)
+    }
+
     /// Adds the scores and details that only this method has.
     fn describe(model: &Model, findings: &mut Findings);
 
@@ -71,11 +76,11 @@ impl<M: MethodOptions> Fit<M> {
         let mut outputs = outputs.with_texts(self.method.side_file(), &[&self.data.file.file])?;
         let data = Dataset::load(&self.data, &self.method.needs().weights(self.weights), console)?;
         outputs.check_data(&data)?;
-        let method = self.method.method(self.seed);
+        let (method, mut findings) = (self.method.method(self.seed), Findings::default());
+        let method = self.method.adapt(method, &data, &mut findings, console)?;
         let model = data.with_data(|data| method.fit_with(data, console.control()))?;
         model.warnings().iter().for_each(|warning| console.note(warning));
 
-        let mut findings = Findings::default();
         M::describe(&model, &mut findings);
         let side_text = self.method.conclude(&model, &data, &mut findings, console)?;
         outputs.texts.extend(self.method.side_file().map(Path::to_owned).zip(side_text));

@@ -20,6 +20,10 @@ pub struct OutputArgs {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Add what else the method knows of each row to -o, such as probabilities
+    #[arg(long, requires = "output")]
+    details: bool,
+
     /// Leave text that a spreadsheet would run as a formula as it is
     #[arg(long)]
     verbatim: bool,
@@ -107,7 +111,10 @@ impl<'a> Outputs<'a> {
             let mut file = stage(path, console)?.verbatim(self.args.verbatim);
             let label = |row| summary.label(row).map(i64::from);
             let added = NewColumn { name: LABEL_COLUMN, cells: NewCells::Integers(&label) };
-            let written = data.input().write(&mut file, &[added], console.control())?;
+            let details = if self.args.details { summary.per_row() } else { Vec::new() };
+            let added: Vec<_> =
+                [added].into_iter().chain(details.iter().map(|values| values.column())).collect();
+            let written = data.input().write(&mut file, &added, console.control())?;
             if written.names[0] != LABEL_COLUMN {
                 console.note(format!(
                     "{LABEL_COLUMN:?} is taken, so the labels are in {:?}",

@@ -15,6 +15,7 @@
 //!
 //! # Features
 //! - `partition` (default): k-means.
+//! - `density` (default): DBSCAN, OPTICS, HDBSCAN, DENCLUE and STING.
 //! - `hier` (default): AGNES, DIANA and Genie.
 //! - `prob` (default): fuzzy c-means, Gaussian mixtures and COBWEB.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
@@ -30,6 +31,11 @@ pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
     AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,
     Warning, distance, hierarchy, neighbours, table,
+};
+#[cfg(feature = "density")]
+pub use clust_density::{
+    Dbscan, DbscanModel, Denclue, DenclueModel, Hdbscan, HdbscanModel, Optics, OpticsModel, Sting,
+    StingModel, dbscan, denclue, hdbscan, optics, sting,
 };
 #[cfg(feature = "hier")]
 pub use clust_hier::{Agnes, Diana, Genie, Hierarchy, Linkage};

@@ -11,6 +11,16 @@ crate::method::methods! {
     "hier" Diana: source, k = k;
     /// Genie.
     "hier" Genie: source, k = k;
+    /// DBSCAN.
+    "density" Dbscan: source;
+    /// OPTICS.
+    "density" Optics: source;
+    /// HDBSCAN.
+    "density" Hdbscan: source;
+    /// DENCLUE.
+    "density" Denclue: points;
+    /// STING.
+    "density" Sting: points;
     /// Fuzzy c-means.
     "prob" FuzzyCMeans: points, k = k;
     /// A Gaussian mixture.
@@ -27,6 +37,16 @@ crate::model::models! {
     "partition" KMeans(KMeansModel): points, cost = sse;
     /// A cut tree, of AGNES, DIANA or Genie.
     "hier" Hierarchy(Hierarchy): exemplars;
+    /// Core rows of DBSCAN.
+    "density" Dbscan(DbscanModel): exemplars;
+    /// The order of OPTICS.
+    "density" Optics(OpticsModel): exemplars;
+    /// Clusters of HDBSCAN.
+    "density" Hdbscan(HdbscanModel): exemplars;
+    /// The density of DENCLUE.
+    "density" Denclue(DenclueModel): exemplars;
+    /// Cells of STING.
+    "density" Sting(StingModel): points;
     /// Centres of fuzzy c-means.
     "prob" FuzzyCMeans(FuzzyModel): points, cost = objective;
     /// The components of a Gaussian mixture.

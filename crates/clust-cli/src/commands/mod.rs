@@ -1,6 +1,7 @@
 //! The commands, a file each.
 
 mod choose_k;
+mod density;
 mod distance;
 mod hierarchy;
 mod kmeans;
@@ -24,6 +25,16 @@ pub enum Command {
     Diana(Fit<hierarchy::Options<hierarchy::DianaOptions>>),
     /// Genie: a tree of clusters of any shape, robust to outliers
     Genie(Fit<hierarchy::Options<hierarchy::GenieOptions>>),
+    /// DBSCAN: dense regions of any shape, and noise
+    Dbscan(Fit<density::dbscan::Options>),
+    /// OPTICS: an order of the rows that shows clusters at every radius
+    Optics(Fit<density::optics::Options>),
+    /// HDBSCAN: dense regions of differing density, with no radius to choose
+    Hdbscan(Fit<density::hdbscan::Options>),
+    /// DENCLUE: the hills of a smooth density
+    Denclue(Fit<density::denclue::Options>),
+    /// STING: regions of grid cells, for very many rows in few columns
+    Sting(Fit<density::sting::Options>),
     /// Label new rows with a saved model
     Predict(predict::Predict),
     /// Score labels by the data, and against known classes
@@ -43,6 +54,11 @@ impl Command {
             Self::Agnes(command) => command.run(console),
             Self::Diana(command) => command.run(console),
             Self::Genie(command) => command.run(console),
+            Self::Dbscan(command) => command.run(console),
+            Self::Optics(command) => command.run(console),
+            Self::Hdbscan(command) => command.run(console),
+            Self::Denclue(command) => command.run(console),
+            Self::Sting(command) => command.run(console),
             Self::Predict(command) => command.run(console),
             Self::Score(command) => command.run(console),
             Self::ChooseK(command) => command.run(console),

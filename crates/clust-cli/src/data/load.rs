@@ -13,6 +13,7 @@ use super::{DataArgs, Dataset, FileArgs, Measure, Needs};
 use crate::console::{Console, count};
 
 const EUCLIDEAN: Measure = Measure::Metric(Metric::Euclidean);
+const HAVERSINE: Measure = Measure::Metric(Metric::Haversine);
 
 impl Dataset {
     /// Reads a file, chooses its features and rows, and prepares them.
@@ -27,8 +28,12 @@ impl Dataset {
             needs.weights.as_deref(),
             &needs.labels,
         )?;
-        let takes_text = !matches!(needs.measure, Some(Measure::Metric(_)));
-        let reading = read_features(input, args, &extras, takes_text, console)?;
+        let is_on_earth = needs.measure == Some(HAVERSINE);
+        ensure!(
+            !is_on_earth || args.scale.is_empty(),
+            "--scale does not go with haversine, which takes degrees"
+        );
+        let reading = read_features(input, args, &extras, needs.measure, console)?;
 
         let table = &reading.table;
         let is_mixed = table.columns().iter().any(|column| column.kind().has_categories())
@@ -102,8 +107,8 @@ impl Dataset {
                 let reading = if kind == DataKind::Distances {
                     read_numbers(input, &extras, console)?
                 } else {
-                    let takes_text = kind == DataKind::Table;
-                    read_features(input, &ColumnArgs::default(), &extras, takes_text, console)?
+                    let measure = (kind != DataKind::Table).then_some(EUCLIDEAN);
+                    read_features(input, &ColumnArgs::default(), &extras, measure, console)?
                 };
                 let untouched = vec![Treatment::default(); reading.table.columns().len()];
                 let preparation = Preparation::fit(&reading.table, &untouched)?;
@@ -116,7 +121,12 @@ impl Dataset {
         let is_filled = (0..width).any(|at| preparation.fill(at).is_some());
         let reading = reading.skip_gaps(&needed, is_filled, true, console)?;
         note_filled(&reading, &preparation, console);
+        let points =
+            saved.preparation().and(saved.model().exemplars()).and_then(|kept| kept.points());
         let measure = match kind {
+            DataKind::Points if points.is_some_and(|points| points.0 == Metric::Kilometres) => {
+                HAVERSINE
+            }
             DataKind::Points => EUCLIDEAN,
             DataKind::Table => Measure::Gower,
             _ => Measure::Precomputed,
@@ -129,10 +139,14 @@ fn read_features(
     mut input: Input,
     args: &ColumnArgs,
     extras: &Extras,
-    takes_text: bool,
+    measure: Option<Measure>,
     console: &Console,
 ) -> Result<Reading> {
-    let selection = Selection::new(&mut input, args, extras, takes_text)?;
+    let takes_text = !matches!(measure, Some(Measure::Metric(_)));
+    let mut selection = Selection::new(&mut input, args, extras, takes_text)?;
+    if measure == Some(HAVERSINE) {
+        selection.narrow_to_place(&input)?;
+    }
     let candidates = selection.candidates.clone();
     Reading::new(input, &candidates, extras, console, |table| selection.finish(table, console))
 }
@@ -204,7 +218,7 @@ fn align(mut reading: Reading, preparation: &Preparation) -> Result<Reading> {
 }
 
 /// The positions among the features of the columns that an `option` names.
-fn features(reading: &Reading, names: &str, option: &str) -> Result<Vec<usize>> {
+pub(super) fn features(reading: &Reading, names: &str, option: &str) -> Result<Vec<usize>> {
     let feature = |at: usize| {
         let name = reading.input.columns()[at].name();
         reading

@@ -3,6 +3,7 @@
 mod args;
 mod load;
 mod measure;
+mod places;
 mod reading;
 mod selection;
 
@@ -102,6 +103,27 @@ impl Dataset {
     /// Whether the table's columns describe the rows, rather than hold distances.
     pub fn has_features(&self) -> bool {
         self.measure != Measure::Precomputed
+    }
+
+    /// Whether the features are a latitude and a longitude, in degrees.
+    pub fn is_on_earth(&self) -> bool {
+        self.measure == Measure::Metric(Metric::Haversine)
+    }
+
+    /// Whether features that are named as those are measured as if they were flat.
+    pub fn looks_like_places(&self) -> bool {
+        let has = |which| {
+            self.table()
+                .columns()
+                .iter()
+                .any(|column| places::coordinate(column.name()) == Some(which))
+        };
+        !self.is_on_earth() && self.kind == DataKind::Distances && has(0) && has(1)
+    }
+
+    /// The positions among the features of the columns that an `option` names.
+    pub fn features(&self, names: &str, option: &str) -> Result<Vec<usize>> {
+        load::features(&self.reading, names, option)
     }
 
     /// The matrix that `--precomputed` read.

@@ -80,6 +80,16 @@ impl Selection {
         Ok(selection)
     }
 
+    /// Keeps only the latitude and then the longitude, if their names tell which they are.
+    pub(super) fn narrow_to_place(&mut self, input: &Input) -> Result<()> {
+        if let Some(place) = super::places::find(input, &self.candidates)? {
+            (self.candidates, self.is_typed, self.is_listed) =
+                (place.to_vec(), vec![true; 2], true);
+            self.text.clear();
+        }
+        Ok(())
+    }
+
     fn admits(&mut self, name: &str, kind: ColumnType) -> Result<bool> {
         if self.takes_text || kind != ColumnType::Nominal {
             return Ok(true);

@@ -24,6 +24,16 @@ pub(super) struct Score {
 pub struct Findings {
     pub(super) scores: Vec<Score>,
     pub(super) details: Map<String, Value>,
+    pub(super) tables: Vec<String>,
+    pub(super) columns: Vec<(String, RowValues)>,
+    /// Set by a method that leaves outliers as noise.
+    pub(super) remedy_for_noise: Option<&'static str>,
+}
+
+/// A value for each row that was used.
+pub(super) enum RowValues {
+    Whole(Vec<i32>),
+    Real(Vec<f64>),
 }
 
 impl Findings {
@@ -35,6 +45,26 @@ impl Findings {
     /// Adds a key to the JSON object.
     pub fn detail(&mut self, key: &str, value: impl Serialize) {
         self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
+    }
+
+    /// Adds lines to the text, in which the user's own are already printable.
+    pub fn table(&mut self, text: String) {
+        self.tables.push(text);
+    }
+
+    /// Adds a value for each row, to the JSON object and to `--details`.
+    pub fn column(&mut self, name: &str, values: Vec<f64>) {
+        self.columns.push((name.to_owned(), RowValues::Real(values)));
+    }
+
+    /// As [`Self::column`], for whole numbers.
+    pub fn whole_column(&mut self, name: &str, values: impl IntoIterator<Item = i32>) {
+        self.columns.push((name.to_owned(), RowValues::Whole(values.into_iter().collect())));
+    }
+
+    /// Says what to do if there is no cluster. Small clusters are then not taken for outliers.
+    pub fn if_all_noise(&mut self, remedy: &'static str) {
+        self.remedy_for_noise = Some(remedy);
     }
 
     /// Adds the silhouette, where it has a value.
@@ -56,7 +86,9 @@ impl Findings {
             .then_some(SILHOUETTE_ROWS);
         match scorer.score(Internal::Silhouette, labels) {
             Ok(value) => {
-                self.scores.push(Score { key: "silhouette", title: "silhouette", value, sample })
+                let has_noise = labels.contains(&clust::NOISE);
+                let title = if has_noise { "silhouette without noise" } else { "silhouette" };
+                self.scores.push(Score { key: "silhouette", title, value, sample })
             }
             Err(clust::Error::Undefined { .. }) => {}
             Err(error) => return Err(data.explain(error)),

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::Summary;
+use super::per_row::PerRow;
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -24,7 +25,12 @@ struct Json<'a> {
     sampled: BTreeMap<&'a str, usize>,
     #[serde(flatten)]
     details: &'a Map<String, Value>,
+    /// For places, each cluster's latitude and longitude.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    centres: Option<Vec<[f64; 2]>>,
     labels: Labels<'a>,
+    #[serde(flatten)]
+    per_row: BTreeMap<&'a str, PerRow<'a>>,
 }
 
 struct Labels<'a>(&'a Summary<'a>);
@@ -51,7 +57,9 @@ impl Summary<'_> {
             scores: scores.iter().map(|score| (score.key, score.value)).collect(),
             sampled: scores.iter().filter_map(|score| Some((score.key, score.sample?))).collect(),
             details: &self.findings.details,
+            centres: self.data.is_on_earth().then(|| self.places()),
             labels: Labels(self),
+            per_row: self.per_row().into_iter().map(|values| (values.name, values)).collect(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod findings;
 mod json;
+mod per_row;
 mod profile;
 mod text;
 
@@ -76,6 +77,15 @@ impl<'a> Summary<'a> {
             console.note(format!(
                 "{name:?} makes up {percent:.0}% of the dissimilarity; {remedy} gives the other columns more say"
             ));
+        }
+        if self.data.looks_like_places() {
+            console.note("the columns look like latitude and longitude; --metric haversine measures kilometres on the Earth");
+        }
+        if let Some(remedy) = self.findings.remedy_for_noise {
+            if self.sizes.is_empty() {
+                console.note(format!("every row is noise; {remedy}"));
+            }
+            return;
         }
         let usual = self.labels.len() / self.sizes.len().max(1);
         let is_tiny = |size: usize| size > 0 && size <= 5.max(usual / 1000) && size * 10 <= usual;

@@ -8,14 +8,14 @@ use super::Summary;
 use super::text::{digits_for, shortened};
 
 impl Summary<'_> {
-    /// For each of `columns`, a cell for each of the first `n_clusters`: a mean, or the commonest category.
-    pub(super) fn profiles(&self, columns: &[usize], n_clusters: usize) -> Vec<Vec<String>> {
-        let (table, means) = (self.data.table(), self.means(columns, n_clusters));
+    /// For each of `columns`, a cell for each of `clusters`: a mean, or the commonest category.
+    pub(super) fn profiles(&self, columns: &[usize], clusters: &[usize]) -> Vec<Vec<String>> {
+        let (table, means) = (self.data.table(), self.means(columns, clusters));
         let profile = |(position, &at): (usize, &usize)| {
             let column = &table.columns()[at];
             if column.kind().has_categories() {
                 let codes = table.cells(at).map(|code| (!code.is_nan()).then_some(code as usize));
-                return self.modes(codes, column.categories(), n_clusters);
+                return self.modes(codes, column.categories(), clusters);
             }
             let means: Vec<f64> =
                 means.iter().skip(position).step_by(columns.len()).copied().collect();
@@ -40,13 +40,39 @@ impl Summary<'_> {
         self.data.weights().map_or(1.0, |weights| weights[row])
     }
 
+    /// Each row's cluster's place among `clusters`, if it is there.
+    fn slots(&self, clusters: &[usize]) -> impl Iterator<Item = Option<usize>> {
+        let mut slots = vec![None; self.sizes.len()];
+        clusters.iter().enumerate().for_each(|(slot, &cluster)| slots[cluster] = Some(slot));
+        self.labels.iter().map(move |&label| *slots.get(label as usize)?)
+    }
+
+    /// Each cluster's latitude and longitude: where its places' mean in space points to.
+    pub(super) fn places(&self) -> Vec<[f64; 2]> {
+        let mut sums = vec![[0.0; 3]; self.sizes.len()];
+        for (row, (place, &label)) in self.data.table().rows().zip(self.labels).enumerate() {
+            if let Some(sums) =
+                sums.get_mut(label as usize).filter(|_| !(place[0] + place[1]).is_nan())
+            {
+                let [north, east] = [place[0], place[1]].map(|angle| angle.to_radians().sin_cos());
+                let parts = [north.1 * east.1, north.1 * east.0, north.0];
+                sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += self.weight(row) * part);
+            }
+        }
+        let place = |[x, y, z]: [f64; 3]| [z.atan2(x.hypot(y)), y.atan2(x)].map(f64::to_degrees);
+        sums.into_iter().map(place).collect()
+    }
+
     /// Cluster by cluster; NaN where a cluster has only gaps.
-    fn means(&self, columns: &[usize], n_clusters: usize) -> Vec<f64> {
-        let mut sums = vec![(0.0, 0.0); n_clusters * columns.len()];
-        for (row, (cells, &label)) in self.data.table().rows().zip(self.labels).enumerate() {
-            if (0..n_clusters as i32).contains(&label) {
-                let (weight, sums) =
-                    (self.weight(row), &mut sums[label as usize * columns.len()..]);
+    fn means(&self, columns: &[usize], clusters: &[usize]) -> Vec<f64> {
+        if self.data.is_on_earth() {
+            let places = self.places();
+            return clusters.iter().flat_map(|&cluster| places[cluster]).collect();
+        }
+        let mut sums = vec![(0.0, 0.0); clusters.len() * columns.len()];
+        for (row, (cells, slot)) in self.data.table().rows().zip(self.slots(clusters)).enumerate() {
+            if let Some(slot) = slot {
+                let (weight, sums) = (self.weight(row), &mut sums[slot * columns.len()..]);
                 for (sum, &at) in
                     sums.iter_mut().zip(columns).filter(|(_, at)| !cells[**at].is_nan())
                 {
@@ -62,12 +88,12 @@ impl Summary<'_> {
         &self,
         codes: impl Iterator<Item = Option<usize>>,
         categories: &[String],
-        n_clusters: usize,
+        clusters: &[usize],
     ) -> Vec<String> {
-        let mut tallies = vec![HashMap::new(); n_clusters];
-        for (row, (code, &label)) in codes.zip(self.labels).enumerate() {
-            if let Some((code, tally)) = code.zip(tallies.get_mut(label as usize)) {
-                *tally.entry(code).or_insert(0.0) += self.weight(row);
+        let mut tallies = vec![HashMap::new(); clusters.len()];
+        for (row, (code, slot)) in codes.zip(self.slots(clusters)).enumerate() {
+            if let Some((code, slot)) = code.zip(slot) {
+                *tallies[slot].entry(code).or_insert(0.0) += self.weight(row);
             }
         }
         let mode = |tally: HashMap<usize, f64>| {

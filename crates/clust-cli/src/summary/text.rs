@@ -9,7 +9,9 @@ use crate::data::Dataset;
 
 const MAX_LISTED_COLUMNS: usize = 40;
 const MAX_PROFILED_COLUMNS: usize = 8;
+/// Of more clusters than the first, only so many of the largest are listed.
 const MAX_CLUSTERS: usize = 50;
+const MAX_LARGEST: usize = 20;
 
 impl Summary<'_> {
     pub fn text(&self) -> String {
@@ -18,7 +20,8 @@ impl Summary<'_> {
             let sample = score.sample.map(|size| format!("(on a sample of {size} rows)"));
             vec![score.title.to_owned(), score_text(score.value), sample.unwrap_or_default()]
         });
-        let parts = [self.headline(), columns, self.clusters_table(), grid(scores, &[1])];
+        let (own, clusters) = (self.findings.tables.join("\n"), self.clusters_table());
+        let parts = [self.headline(), own, columns, clusters, grid(scores, &[1])];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
@@ -29,8 +32,10 @@ impl Summary<'_> {
             [least, .., most] if sizes.len() > 12 => format!("{least} to {most}"),
             _ => list(&sizes),
         };
-        let mut text =
-            format!("{}: {} of {sizes} rows", self.title, count(self.sizes.len(), "cluster"));
+        let mut text = match self.sizes.len() {
+            0 => format!("{}: no clusters", self.title),
+            len => format!("{}: {} of {sizes} rows", self.title, count(len, "cluster")),
+        };
         if self.n_noise() > 0 {
             text += &format!("; {} as noise (-1)", count(self.n_noise(), "row"));
         }
@@ -41,27 +46,34 @@ impl Summary<'_> {
     }
 
     fn clusters_table(&self) -> String {
-        let (all, n_shown) = (self.data.table().columns(), self.sizes.len().min(MAX_CLUSTERS));
+        if self.sizes.is_empty() {
+            return String::new();
+        }
+        let (all, mut listed) = (self.data.table().columns(), Vec::from_iter(0..self.sizes.len()));
+        if listed.len() > MAX_CLUSTERS {
+            listed.sort_by_key(|&cluster| std::cmp::Reverse(self.sizes[cluster]));
+            listed.truncate(MAX_LARGEST);
+        }
         let limit = if self.data.has_features() { MAX_PROFILED_COLUMNS } else { 0 };
         let shown = weightiest(all.len(), self.shares.as_deref(), limit);
         let mut header = vec!["cluster".to_owned(), "rows".to_owned()];
         header.extend(shown.iter().map(|&at| shortened(all[at].name())));
-        let mut profiles = self.profiles(&shown, n_shown);
+        let mut profiles = self.profiles(&shown, &listed);
         if let Some(truth) = self.data.truth() {
             header.push(shortened(&truth.name));
             profiles.push(self.modes(
                 truth.codes.iter().map(|&code| code.try_into().ok()),
                 &truth.categories,
-                n_shown,
+                &listed,
             ));
         }
-        let row = |cluster: usize| {
+        let row = |(at, &cluster): (usize, &usize)| {
             let counts = [cluster, self.sizes[cluster]].map(|number| number.to_string());
-            counts.into_iter().chain(profiles.iter().map(|cells| cells[cluster].clone())).collect()
+            counts.into_iter().chain(profiles.iter().map(|cells| cells[at].clone())).collect()
         };
         let right: Vec<usize> = (0..header.len()).collect();
-        grid([header].into_iter().chain((0..n_shown).map(row)), &right)
-            + &more(self.sizes.len() - n_shown, "cluster")
+        grid([header].into_iter().chain(listed.iter().enumerate().map(row)), &right)
+            + &more(self.sizes.len() - listed.len(), "cluster")
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod columns;
+mod density;
 mod distance;
 mod hierarchy;
 mod kmeans;

@@ -1,6 +1,7 @@
 //! Indices that judge a clustering by the data alone.
 
 mod centroids;
+mod dbcv;
 mod fuzzy;
 mod pairwise;
 mod sample;
@@ -33,6 +34,9 @@ crate::index::indices! {
         Igp = "igp", Higher;
         /// Between-within proportion: like the silhouette, on squared distances.
         Bwp = "bwp", Higher;
+        /// Density-based validation, from -1 to 1, for clusters of any shape. Noise and
+        /// clusters of one row count as 0.
+        Dbcv = "dbcv", Higher;
         /// The variance of the means over the clusters' summed variances;
         /// reconstructed from the prose of Xie et al. (2017).
         Stdi = "stdi", Higher;
@@ -42,10 +46,10 @@ crate::index::indices! {
 }
 
 impl Internal {
-    /// Whether it needs only dissimilarities, and so takes any source and can be sampled.
+    /// Whether it comes from the dissimilarities of all pairs, and so can be sampled.
     /// The other indices need means, which only Euclidean points have.
     pub fn is_pairwise(self) -> bool {
-        matches!(self, Self::Silhouette | Self::Dunn | Self::Igp | Self::Bwp)
+        matches!(self, Self::Silhouette | Self::Dunn | Self::Igp | Self::Bwp | Self::Dbcv)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The indices that need only dissimilarities: silhouette, BWP, Dunn and IGP.
+//! The indices that need only dissimilarities: silhouette, BWP, Dunn, IGP and DBCV.
 //!
 //! # References
 //! Rousseeuw (1987), "Silhouettes", J. Comput. Appl. Math. 20, 53-65.
@@ -19,6 +19,7 @@ pub(super) struct Pairwise {
     bwp: f64,
     dunn: f64,
     igp: f64,
+    pub(super) dbcv: f64,
 }
 
 impl Pairwise {
@@ -65,6 +66,7 @@ impl Pairwise {
             Internal::Bwp => self.bwp,
             Internal::Dunn => self.dunn,
             Internal::Igp => self.igp,
+            Internal::Dbcv => self.dbcv,
             _ => self.silhouette,
         }
     }

@@ -5,7 +5,7 @@ use clust_core::{AnyPoints, Control, Error};
 
 use super::centroids::Centroids;
 use super::pairwise::{Pairwise, row_silhouettes};
-use super::{Internal, sample};
+use super::{Internal, dbcv, sample};
 use crate::Noise;
 use crate::labels::{Groups, all_noise};
 
@@ -25,6 +25,7 @@ pub struct Scorer<'a> {
     noise: Noise,
     sample_size: usize,
     seed: u64,
+    dimension: Option<usize>,
     control: Control,
 }
 
@@ -32,7 +33,8 @@ impl<'a> Scorer<'a> {
     /// Scores on all rows but noise.
     pub fn new(source: impl Into<Source<'a>>) -> Self {
         let (source, control) = (source.into(), Control::new());
-        Self { source, noise: Noise::Omit, sample_size: usize::MAX, seed: 0, control }
+        let dimension = source.as_points().map(|source| source.points().n_columns());
+        Self { source, noise: Noise::Omit, sample_size: usize::MAX, seed: 0, dimension, control }
     }
 
     /// Sets what is done with rows labelled -1.
@@ -50,6 +52,12 @@ impl<'a> Scorer<'a> {
         Self { sample_size: size, seed, ..self }
     }
 
+    /// The dimension of the rows' space, which DBCV needs. For points, it is their columns.
+    #[must_use]
+    pub fn dimension(self, dimension: usize) -> Self {
+        Self { dimension: Some(dimension).filter(|&dimension| dimension > 0), ..self }
+    }
+
     /// Reports progress to `control`, and lets it cancel.
     #[must_use]
     pub fn control(self, control: &Control) -> Self {
@@ -58,7 +66,10 @@ impl<'a> Scorer<'a> {
 
     /// Whether the source is of a kind that `index` can be taken on.
     pub fn supports(&self, index: Internal) -> bool {
-        index.is_pairwise() || self.euclidean_points().is_some()
+        match index {
+            Internal::Dbcv => self.dimension.is_some(),
+            _ => index.is_pairwise() || self.euclidean_points().is_some(),
+        }
     }
 
     /// One index of one clustering. Where it has no value, [`Error::Undefined`] says why.
@@ -102,6 +113,9 @@ impl<'a> Scorer<'a> {
 
     fn check_defined(&self, index: Internal, groups: &Groups) -> Result<(), Error> {
         let reason = match groups.sizes.len() {
+            _ if index == Internal::Dbcv && !self.supports(index) => {
+                "it needs the dimension of the rows' space, which only points have by themselves"
+            }
             _ if !self.supports(index) => {
                 "it needs means, which only Euclidean points have; use the silhouette"
             }
@@ -109,6 +123,11 @@ impl<'a> Scorer<'a> {
             _ if index == Internal::Sse => return Ok(()),
             1 => "there is one cluster, and it needs at least two",
             k if k == groups.n_members() => "every cluster has one row",
+            _ if index == Internal::Dbcv
+                && groups.sizes.iter().filter(|&&size| size > 1).count() < 2 =>
+            {
+                "it needs two clusters of at least two rows"
+            }
             _ => return Ok(()),
         };
         Err(Error::Undefined { what: index.name(), reason: reason.into() })
@@ -144,7 +163,16 @@ impl<'a> Scorer<'a> {
             let groups: Vec<&Groups> = batch.iter().map(|&at| &all[at]).collect();
             let rows = sample::rows(&groups, self.sample_size, self.seed);
             let scores = Pairwise::measure(&*self.source, &rows, &groups, indices, &self.control)?;
-            batch.iter().zip(scores).for_each(|(&at, score)| results[at] = score);
+            for (&at, score) in batch.iter().zip(scores) {
+                results[at] = score;
+                if let Some(dimension) = self.dimension
+                    && indices.contains(&Internal::Dbcv)
+                    && self.check_defined(Internal::Dbcv, &all[at]).is_ok()
+                {
+                    results[at].dbcv =
+                        dbcv::score(&*self.source, &rows, &all[at], dimension, &self.control)?;
+                }
+            }
         }
         Ok(results)
     }

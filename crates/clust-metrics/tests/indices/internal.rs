@@ -29,6 +29,7 @@ fn worked_example() {
         (XieBeni, 0.111020),
         (Igp, 0.833333),
         (Bwp, 0.547491),
+        (Dbcv, 0.440693),
         (Stdi, 1.125919),
         (StdiUnsquared, 1.009615),
     ];
@@ -52,6 +53,41 @@ fn agrees_with_scikit_learn() {
             assert_close(found, expected, 1e-9);
         }
     }
+}
+
+#[test]
+fn dbcv_agrees_with_the_hdbscan_package() {
+    #[derive(serde::Deserialize)]
+    struct Answers {
+        sets: std::collections::BTreeMap<String, Vec<Vec<f64>>>,
+        dbcv: Vec<Case>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Case {
+        data: String,
+        labels: Vec<i32>,
+        score: f64,
+    }
+    let Answers { sets, dbcv } = fixture_json("density.json");
+    for case in dbcv {
+        assert_close(score(&matrix(&sets[&case.data]), &case.labels, Dbcv), case.score, 1e-9);
+    }
+}
+
+#[test]
+fn dbcv_takes_any_source_with_a_dimension_and_any_unit() {
+    let (data, labels) = (Matrix::blobs(60, 300, 3, 0), cycle(60, 3));
+    let expected = score(&data, &labels, Dbcv);
+    assert!(expected > 0.5);
+    assert_close(score(&data.map(|x| x * 1e-60), &labels, Dbcv), expected, 1e-12);
+    let points = data.points();
+    let source = FromFn::new(60, |i, j| {
+        clust_testkit::plain_squared_distance(points.row(i), points.row(j)).sqrt()
+    });
+    assert!(
+        Scorer::new(&source).score(Dbcv, &labels).unwrap_err().to_string().contains("dimension")
+    );
+    assert_eq!(Scorer::new(&source).dimension(300).score(Dbcv, &labels), Ok(expected));
 }
 
 #[test]
@@ -138,10 +174,9 @@ fn noise_is_left_out_unless_asked() {
     assert_close(with(Noise::Singletons), 0.8997 * 4.0 / 6.0, 1e-4);
     assert_eq!(noise_share(&labels), 1.0 / 3.0);
     for &index in Internal::ALL {
-        assert_eq!(
-            score(&data, &labels, index),
-            score(&column(&data.values[1..5]), &labels[1..5], index)
-        );
+        let alone = score(&column(&data.values[1..5]), &labels[1..5], index);
+        let share = if index == Dbcv { 4.0 / 6.0 } else { 1.0 };
+        assert_close(score(&data, &labels, index), share * alone, 1e-15);
     }
     let rows = Scorer::new(data.points()).silhouettes(&labels).unwrap();
     assert_eq!(rows[..2], [None, Some(9.5 / 10.5)]);

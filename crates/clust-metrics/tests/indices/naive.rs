@@ -65,6 +65,47 @@ pub fn silhouette(a: f64, b: f64) -> f64 {
     divide(b - a, a.max(b))
 }
 
+fn dbcv(rows: &[&[f64]], groups: &[BTreeSet<usize>]) -> f64 {
+    let groups: Vec<_> = groups.iter().filter(|group| group.len() > 1).collect();
+    let (mut cores, p) = (vec![0.0; rows.len()], rows[0].len() as f64);
+    for (group, &i) in groups.iter().flat_map(|group| group.iter().map(move |i| (group, i))) {
+        let mut near: Vec<f64> = group.iter().map(|&j| distance(rows[i], rows[j])).collect();
+        near.retain(|&d| d > 0.0);
+        let sum: f64 = near.iter().map(|d| d.powf(-p)).sum();
+        cores[i] = if sum > 0.0 { (sum / (group.len() - 1) as f64).powf(-1.0 / p) } else { 0.0 };
+    }
+    let reach = |i: usize, j: usize| distance(rows[i], rows[j]).max(cores[i]).max(cores[j]);
+    let skeleton = |group: &&BTreeSet<usize>| {
+        let first = *group.first().unwrap();
+        let mut offers: Vec<_> =
+            group.iter().skip(1).map(|&j| (reach(first, j), j, first)).collect();
+        let mut edges = Vec::new();
+        while let Some(&edge) = offers.iter().min_by(|a, b| a.partial_cmp(b).unwrap()) {
+            edges.push(edge);
+            offers.retain(|offer| offer.1 != edge.1);
+            for offer in &mut offers {
+                let new = (reach(edge.1, offer.1), offer.1, edge.1);
+                *offer = if new < *offer { new } else { *offer };
+            }
+        }
+        let is_inner = |i: &usize| edges.iter().filter(|e| e.1 == *i || e.2 == *i).count() > 1;
+        let inner: Vec<usize> = group.iter().copied().filter(is_inner).collect();
+        let inside = edges.iter().filter(|e| inner.contains(&e.1) && inner.contains(&e.2));
+        let top =
+            inside.map(|e| e.0).reduce(f64::max).or(edges.iter().map(|e| e.0).reduce(f64::max));
+        (if inner.is_empty() { vec![first] } else { inner }, top.unwrap())
+    };
+    let skeletons: Vec<(Vec<usize>, f64)> = groups.iter().map(skeleton).collect();
+    let validity = |(g, (inner, a)): (usize, &(Vec<usize>, f64))| {
+        let others =
+            skeletons.iter().enumerate().filter(|other| other.0 != g).flat_map(|other| &other.1.0);
+        let b = others.flat_map(|&j| inner.iter().map(move |&i| (i, j))).map(|(i, j)| reach(i, j));
+        let b = b.fold(f64::INFINITY, f64::min);
+        groups[g].len() as f64 * divide(b - a, b.max(*a))
+    };
+    skeletons.iter().enumerate().map(validity).sum::<f64>() / rows.len() as f64
+}
+
 pub fn internal(index: Internal, data: &Matrix, labels: &[i32]) -> f64 {
     let (rows, groups): (Vec<&[f64]>, _) = (data.rows().collect(), members(labels));
     let (n, k) = (rows.len(), groups.len());
@@ -83,6 +124,7 @@ pub fn internal(index: Internal, data: &Matrix, labels: &[i32]) -> f64 {
     let stdi = |e| divide(mean((0..k).map(|g| outlying(g, e))), (0..k).map(|g| spread(g, e)).sum());
     match index {
         Internal::Sse => sse,
+        Internal::Dbcv => dbcv(&rows, &groups),
         Internal::Silhouette => mean(by_row(data, labels, 1, silhouette).into_iter()),
         Internal::Bwp => mean(by_row(data, labels, 2, |a, b| divide(b - a, b + a)).into_iter()),
         Internal::DaviesBouldin => {

@@ -55,6 +55,11 @@ class SourceClusterer(Clusterer):
             values = pairwise_distances(values, self._training_rows, metric=self.metric, **params)
         return Input(values, metric="precomputed:new" if name in (None, "precomputed") else None)
 
+    def _rows(self, data: Input) -> Floats:
+        """The rows of a fit, even where `data` holds their distances under a callable."""
+        is_measured = data.table is None and rust_name(self.metric, self._metric_params()) is None
+        return self._training_rows if is_measured else data.values
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.metric == "precomputed"

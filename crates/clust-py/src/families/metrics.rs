@@ -85,6 +85,7 @@ pub mod metrics {
         names: Option<Vec<String>>,
         noise: &str,
         sample: Option<(usize, u64)>,
+        dimension: Option<usize>,
         run: &Run,
     ) -> PyResult<Vec<(&'static str, f64)>> {
         let (py, view, labels) = (labels.py(), data.view()?, by_rows(&labels)?);
@@ -94,6 +95,7 @@ pub mod metrics {
         run.call(py, view.cost(if is_pairwise { view.n_rows } else { 2 }), |control| {
             let source = view.distances()?;
             let scorer = Scorer::new(&*source).noise(noise.parse()?);
+            let scorer = dimension.into_iter().fold(scorer, Scorer::dimension);
             let scorer = scorer.sample(size, seed).control(control);
             let scores = scorer.scores(&indices, &[labels])?.remove(0);
             let is_needed = is_named || scores.iter().all(Option::is_none);

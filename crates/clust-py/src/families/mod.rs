@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 
 mod choose_k;
+mod density;
 mod gower;
 mod hierarchy;
 mod kmeans;
@@ -14,5 +15,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(choose_k::choose_k))?;
     module.add_wrapped(pyo3::wrap_pymodule!(gower::gower))?;
     module.add_wrapped(pyo3::wrap_pymodule!(metrics::metrics))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(density::density))?;
     Ok(())
 }

@@ -160,6 +160,11 @@ impl Score {
             .zip(scores)
             .filter_map(|(&index, score)| Some((index, score?)))
             .collect();
+        // DBCV charges for noise, but rows without a label are not noise.
+        let n_labelled = labels.n_rows() - labels.n_skipped();
+        for (_, score) in report.internal.iter_mut().filter(|(index, _)| *index == Internal::Dbcv) {
+            *score *= clusters.len() as f64 / n_labelled as f64;
+        }
         let n_scored = clusters.iter().filter(|&&label| label != clust::NOISE).count();
         report.sample = (n_scored > size).then_some(size);
         report.is_noise_omitted = matches!(self.noise, None | Some(Noise::Omit));

@@ -81,7 +81,7 @@ impl Report {
         if n_noise > 0 {
             text += &format!("; {:.1}% are noise", 100.0 * n_noise as f64 / n_labelled as f64);
             if self.is_noise_omitted {
-                text += ", which the indices by distance leave out";
+                text += ", which the indices by distance leave out, but for DBCV";
             }
         }
         if labels.n_skipped() > 0 {

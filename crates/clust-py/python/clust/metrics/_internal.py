@@ -10,7 +10,12 @@ from .._clust import Run
 from .._clust import metrics as native
 from .._input import Input, Seed, as_doubles, as_matrix, as_seed
 from .._metric import Metric, measured
+from .._source import gower_input
 from ._arguments import Noise, as_count, as_labels
+
+
+def _data(X: ArrayLike, metric: Metric, params: dict[str, Any]) -> Input:
+    return gower_input(X) if metric == "gower" else measured(as_matrix(X), metric, params)
 
 
 def internal_scores(
@@ -22,20 +27,23 @@ def internal_scores(
     sample_size: int | None = None,
     random_state: Seed = None,
     noise: Noise = "omit",
+    dimension: int | None = None,
     n_jobs: int | None = None,
     **kwds: Any,
 ) -> dict[str, float]:
     """The named internal indices, or all that have a value, from one pass over the distances.
 
-    `metric` is a name, "precomputed" or a callable, and `kwds` are its parameters. The indices
-    that need all pairs of rows are taken on `sample_size` of them, if that is given.
+    `metric` is a name, "gower", "precomputed" or a callable, with `kwds` as its parameters. Indices
+    that need all pairs of rows are taken on `sample_size` of them, if that is given. DBCV on a
+    matrix needs the `dimension` of the rows' space.
     """
     names = None if indices is None else [indices] if isinstance(indices, str) else list(indices)
     sample = None
     if sample_size is not None:
         sample = (as_count(sample_size, "sample_size"), as_seed(random_state))
-    data, codes = measured(as_matrix(X), metric, kwds), as_labels(labels, "labels")
-    return dict(native.internal(data, codes, names, noise, sample, Run(n_jobs)))
+    space = None if dimension is None else as_count(dimension, "dimension")
+    data, codes = _data(X, metric, kwds), as_labels(labels, "labels")
+    return dict(native.internal(data, codes, names, noise, sample, space, Run(n_jobs)))
 
 
 class _OfPairs(Protocol):
@@ -89,6 +97,7 @@ silhouette_score = _of_pairs(
 )
 dunn_score = _of_pairs("dunn", "omit", "The least gap between clusters over the largest diameter.")
 igp_score = _of_pairs("igp", "omit", "The share of rows whose nearest row is in their cluster.")
+dbcv_score = _of_pairs("dbcv", "omit", "Density-based validation, for clusters of any shape.")
 bwp_score = _of_pairs("bwp", "omit", "Like the silhouette, on squared distances.")
 calinski_harabasz_score = _of_means(
     "calinski_harabasz", "cluster", "The variance between clusters over that within them."
@@ -124,7 +133,7 @@ def silhouette_samples(
     **kwds: Any,
 ) -> NDArray[np.float64]:
     """Each row's silhouette; NaN for noise that is left out."""
-    data, codes = measured(as_matrix(X), metric, kwds), as_labels(labels, "labels")
+    data, codes = _data(X, metric, kwds), as_labels(labels, "labels")
     values: NDArray[np.float64] = native.silhouettes(data, codes, noise, Run(n_jobs))
     return values
 
