@@ -1,8 +1,10 @@
 //! Any kind of input.
 
+use std::borrow::Cow;
 use std::fmt::{self, Debug};
 
-use crate::distance::{Dissimilarity, Source};
+use crate::distance::{Dissimilarity, Metric, Source};
+use crate::sparse::{SparseDistances, SparseRows};
 use crate::table::{Gower, Table};
 use crate::{AnyPoints, Error, Points};
 
@@ -12,6 +14,8 @@ use crate::{AnyPoints, Error, Points};
 pub enum Data<'a> {
     /// Rows of numbers, which are Euclidean to a method that needs only dissimilarities.
     Points(AnyPoints<'a>),
+    /// Rows of mostly zeros, which are Euclidean too.
+    Sparse(&'a SparseRows),
     /// Typed columns with gaps, which such a method compares by Gower's dissimilarity.
     Table(&'a Table),
     /// Points under a metric, a weighted Gower, a matrix or a closure.
@@ -35,6 +39,7 @@ impl<'a> Data<'a> {
     pub fn n_rows(&self) -> usize {
         match self {
             Self::Points(points) => points.n_rows(),
+            Self::Sparse(rows) => rows.n_rows(),
             Self::Table(table) => table.n_rows(),
             Self::Distances(source) => source.n_rows(),
         }
@@ -45,8 +50,23 @@ impl<'a> Data<'a> {
         match self {
             Self::Points(points) => Ok(points),
             Self::Table(table) => Ok(table.points()?.into()),
+            Self::Sparse(_) => {
+                Err(Error::parameter("the input", "sparse", "dense for this method"))
+            }
+            Self::Distances(source) if let Some(source) = source.as_sparse() => {
+                Self::Sparse(source.rows()).points()
+            }
             Self::Distances(source) => (source.as_points().map(|source| source.points()))
                 .ok_or_else(|| Error::parameter("the input", "distances", "rows of numbers")),
+        }
+    }
+
+    /// The rows if they are sparse, whatever metric they came with.
+    pub fn sparse(self) -> Option<&'a SparseRows> {
+        match self {
+            Self::Sparse(rows) => Some(rows),
+            Self::Distances(source) => source.as_sparse().map(SparseDistances::rows),
+            _ => None,
         }
     }
 
@@ -54,6 +74,7 @@ impl<'a> Data<'a> {
     pub fn table(self) -> Result<&'a Table, Error> {
         match self {
             Self::Table(table) => Ok(table),
+            Self::Sparse(_) => Err(Error::parameter("the input", "sparse", "a table")),
             Self::Points(_) => Err(Error::parameter("the input", "points", "a table")),
             Self::Distances(_) => Err(Error::parameter("the input", "distances", "a table")),
         }
@@ -64,6 +85,7 @@ impl Debug for Data<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Points(points) => points.fmt(formatter),
+            Self::Sparse(rows) => rows.fmt(formatter),
             Self::Table(table) => table.fmt(formatter),
             Self::Distances(source) => write!(formatter, "Distances({} rows)", source.n_rows()),
         }
@@ -79,6 +101,18 @@ impl<'a> From<AnyPoints<'a>> for Data<'a> {
 impl<'a, T> From<Points<'a, T>> for Data<'a> {
     fn from(points: Points<'a, T>) -> Self {
         Self::Points(points.into())
+    }
+}
+
+impl<'a> From<&'a SparseRows> for Data<'a> {
+    fn from(rows: &'a SparseRows) -> Self {
+        Self::Sparse(rows)
+    }
+}
+
+impl<'a> From<&'a SparseRows> for Source<'a> {
+    fn from(rows: &'a SparseRows) -> Self {
+        Self::owning(SparseDistances::unchecked(Cow::Borrowed(rows), None, Metric::Euclidean))
     }
 }
 
@@ -104,6 +138,7 @@ impl<'a> From<Data<'a>> for Source<'a> {
     fn from(data: Data<'a>) -> Self {
         match data {
             Data::Points(points) => points.into(),
+            Data::Sparse(rows) => rows.into(),
             Data::Table(table) => table.into(),
             Data::Distances(source) => source.into(),
         }

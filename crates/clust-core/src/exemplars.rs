@@ -1,11 +1,13 @@
 //! Training rows that a model keeps, to label new rows by the nearest of them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::distance::{Dissimilarity, Metric, PointDistances, Source, fill_listed};
 use crate::neighbours::{self, NeighbourLists};
+use crate::sparse::{SparseDistances, SparseRows};
 use crate::table::GowerRows;
 use crate::{Control, Data, DataKind, Error, NOISE, Points};
 
@@ -39,6 +41,7 @@ pub struct Exemplars {
 #[serde(rename_all = "snake_case")]
 enum Kept {
     Points { metric: Metric, n_columns: usize, values: Vec<f64> },
+    Sparse { metric: Metric, rows: SparseRows },
     Table(GowerRows),
     Nothing,
 }
@@ -93,7 +96,7 @@ impl Exemplars {
     /// What new rows are given as.
     pub fn takes(&self) -> DataKind {
         match self.kept {
-            Kept::Points { .. } => DataKind::Points,
+            Kept::Points { .. } | Kept::Sparse { .. } => DataKind::Points,
             Kept::Table(_) => DataKind::Table,
             Kept::Nothing => DataKind::Distances,
         }
@@ -111,6 +114,7 @@ impl Exemplars {
     pub fn n_columns(&self) -> usize {
         match &self.kept {
             Kept::Points { n_columns, .. } => *n_columns,
+            Kept::Sparse { rows, .. } => rows.n_columns(),
             Kept::Table(rows) => rows.n_columns(),
             Kept::Nothing => self.n_training,
         }
@@ -127,6 +131,17 @@ impl Exemplars {
                     Some(targets) => Source::owning(SomeTargets { source, targets }),
                     None => source.into(),
                 })
+            }
+            (Kept::Sparse { metric, rows: targets }, _) => {
+                let rows = match data.sparse() {
+                    Some(rows) => Cow::Borrowed(rows),
+                    None => Cow::Owned(SparseRows::from_points(data.points()?)),
+                };
+                SparseDistances::between(rows, Cow::Borrowed(targets), *metric).map(Source::owning)
+            }
+            (Kept::Points { metric, n_columns, values }, _) if let Some(rows) = data.sparse() => {
+                let targets = Cow::Owned(SparseRows::from_points(Points::new(values, *n_columns)?));
+                SparseDistances::between(Cow::Borrowed(rows), targets, *metric).map(Source::owning)
             }
             (Kept::Points { metric, n_columns, values }, _) => {
                 let (rows, targets) = (data.points()?, Points::new(values, *n_columns)?);
@@ -177,7 +192,9 @@ impl Exemplars {
 
 /// Whether a source stands for its rows, rather than for their distances to training rows.
 fn is_rows_alone(source: &dyn Dissimilarity) -> bool {
-    source.as_points().is_some_and(PointDistances::is_square) || source.as_gower().is_some()
+    source.as_points().is_some_and(PointDistances::is_square)
+        || source.as_sparse().is_some()
+        || source.as_gower().is_some()
 }
 
 fn misfit(expected: &str) -> Error {
@@ -192,6 +209,14 @@ impl Kept {
                 metric,
                 n_columns: points.n_columns(),
                 values: points.gather(rows),
+            };
+        }
+        if let Some(source) = source.as_sparse() {
+            let (metric, rows) = (source.metric(), source.rows().select(rows));
+            // Sparse rows cannot be none.
+            return match rows.n_rows() {
+                0 => Self::Points { metric, n_columns: rows.n_columns(), values: Vec::new() },
+                _ => Self::Sparse { metric, rows },
             };
         }
         source.as_gower().map_or(Self::Nothing, |gower| Self::Table(GowerRows::new(gower, rows)))
@@ -221,6 +246,10 @@ impl TryFrom<Unchecked> for Exemplars {
                 if len > 0 {
                     PointDistances::new(Points::new(values, *n_columns)?, *metric)?;
                 }
+            }
+            Kept::Sparse { metric, rows } => {
+                Error::check_count("kept rows", len, rows.n_rows())?;
+                SparseDistances::new(rows, *metric)?;
             }
             Kept::Table(rows) => rows.check(len)?,
             Kept::Nothing => {}

@@ -8,6 +8,7 @@ pub mod memory;
 pub mod neighbours;
 pub mod parallel;
 pub mod simd;
+pub mod sparse;
 pub mod table;
 
 mod control;

@@ -140,15 +140,7 @@ impl<'a> AnyPoints<'a> {
 
     /// Gives each row a weight: 2 counts it twice, and 0 leaves it out of a fit but still labels it.
     pub fn weighted(self, weights: &'a [f64]) -> Result<Self, Error> {
-        Error::check_count("weights, one for each row", self.n_rows, weights.len())?;
-        let is_valid = |&weight: &f64| weight >= 0.0 && is_in_range(weight);
-        if let Some(row) = weights.iter().position(|weight| !is_valid(weight)) {
-            let problem = format!("has weight {:?}; weights go from 0 to 1e100", weights[row]);
-            return Err(Error::Row { row, problem });
-        }
-        if weights.iter().all(|&weight| weight == 0.0) {
-            return Err(Error::parameter("every weight", "zero", "positive for at least one row"));
-        }
+        check_weights(weights, self.n_rows)?;
         Ok(Self { weights: Some(weights), ..self })
     }
 
@@ -196,6 +188,19 @@ impl<'a> AnyPoints<'a> {
     pub fn magnitude(&self) -> f64 {
         self.magnitude
     }
+}
+
+pub(crate) fn check_weights(weights: &[f64], n_rows: usize) -> Result<(), Error> {
+    Error::check_count("weights, one for each row", n_rows, weights.len())?;
+    let is_valid = |&weight: &f64| weight >= 0.0 && is_in_range(weight);
+    if let Some(row) = weights.iter().position(|weight| !is_valid(weight)) {
+        let problem = format!("has weight {:?}; weights go from 0 to 1e100", weights[row]);
+        return Err(Error::Row { row, problem });
+    }
+    if weights.iter().all(|&weight| weight == 0.0) {
+        return Err(Error::parameter("every weight", "zero", "positive for at least one row"));
+    }
+    Ok(())
 }
 
 fn is_in_range(value: f64) -> bool {

@@ -28,6 +28,7 @@ pub use points::PointDistances;
 pub use precomputed::Precomputed;
 pub(crate) use selection::fill_listed;
 
+use crate::sparse::SparseDistances;
 use crate::table::Gower;
 use crate::{AnyPoints, Error, Points};
 
@@ -69,6 +70,11 @@ pub trait Dissimilarity: Sync {
 
     /// This source as points under a metric, if it is, so that faster ways can be taken.
     fn as_points(&self) -> Option<&PointDistances<'_>> {
+        None
+    }
+
+    /// This source as sparse rows among themselves, if it is.
+    fn as_sparse(&self) -> Option<&SparseDistances<'_>> {
         None
     }
 

@@ -1,9 +1,9 @@
 //! Lloyd's iteration: mergeable sums of the rows that moved, then one update.
 
 use clust_core::kernel::{Assigner, ClusterSums, Move, Packed, Rows};
-use clust_core::{Control, Error};
+use clust_core::{Control, Error, Warning};
 
-use super::seeding::least;
+use crate::reduce::least;
 
 /// When a run ends, besides when the labels repeat.
 #[derive(Clone, Copy)]
@@ -17,9 +17,19 @@ pub(super) struct Stop {
 
 /// How a run ended.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     pub n_iter: usize,
     pub converged: bool,
+}
+
+impl Outcome {
+    pub fn warnings(self, k: usize, n_empty: usize) -> Vec<Warning> {
+        let warnings = [
+            (!self.converged).then_some(Warning::NotConverged { iterations: self.n_iter }),
+            (n_empty > 0).then_some(Warning::FewerClusters { k, found: k - n_empty }),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
 }
 
 /// Centres, and the labels and sums that belong to them.
@@ -124,7 +134,7 @@ impl<'a> Lloyd<'a> {
 }
 
 /// Scales a mean of unit rows to unit length. If they cancel out, any centre is as good as the last.
-fn onto_sphere(mean: &mut [f64], before: &[f64]) {
+pub(crate) fn onto_sphere(mean: &mut [f64], before: &[f64]) {
     let squared: f64 = mean.iter().map(|value| value * value).sum();
     if squared < 1e-200 {
         mean.copy_from_slice(before);

@@ -6,7 +6,8 @@
 //!
 //! By default one greedy k-means++ start is refined by moving centres from
 //! where they help least to where the error is highest. A stated number of
-//! starts, or given centres, mean plain Lloyd.
+//! starts, or given centres, mean plain Lloyd. [Sparse rows](clust_core::sparse)
+//! stay sparse, and their start is refined by moving one row at a time.
 //!
 //! ```
 //! use clust_core::Points;
@@ -35,7 +36,10 @@ mod model;
 mod params;
 mod polish;
 mod refine;
-mod seeding;
+pub(crate) mod seeding;
+pub(crate) mod sparse;
 
+pub(crate) use fit::Run;
+pub(crate) use lloyd::{Outcome, onto_sphere};
 pub use model::KMeansModel;
 pub use params::{Init, KMeans, KMeansMetric};

@@ -1,10 +1,10 @@
 //! A fitted k-means, and what it can say about new rows.
 
-use clust_core::kernel::{Rows, nearest};
-use clust_core::{AnyPoints, Control, Error, NOISE, Points, Warning, parallel};
+use clust_core::{Control, Data, Error, Points, Warning, parallel};
 use serde::{Deserialize, Serialize};
 
-use super::KMeansMetric;
+use super::{KMeansMetric, Run};
+use crate::space::{Space, shape};
 
 /// The result of [`KMeans::fit`](super::KMeans::fit).
 ///
@@ -108,60 +108,54 @@ impl KMeansModel {
     }
 
     /// Each row's nearest centre, the lowest among equals.
-    pub fn predict<'a>(&self, points: impl Into<AnyPoints<'a>>) -> Result<Vec<i32>, Error> {
-        self.predict_with(points, &Control::new())
+    pub fn predict<'a>(&self, rows: impl Into<Data<'a>>) -> Result<Vec<i32>, Error> {
+        self.predict_with(rows, &Control::new())
     }
 
     /// As [`Self::predict`], with cancellation.
     pub fn predict_with<'a>(
         &self,
-        points: impl Into<AnyPoints<'a>>,
+        rows: impl Into<Data<'a>>,
         control: &Control,
     ) -> Result<Vec<i32>, Error> {
-        self.on_rows(points.into(), control, &|rows| {
-            Ok(publish(rows, nearest(rows, &self.centres)?))
-        })
-    }
-
-    /// The [SSE](Self::sse) of other rows, each with its nearest centre.
-    pub fn sse_of<'a>(
-        &self,
-        points: impl Into<AnyPoints<'a>>,
-        control: &Control,
-    ) -> Result<f64, Error> {
-        let centres = &self.centres;
         self.on_rows(
-            points.into(),
+            rows.into(),
             control,
-            &|rows| Ok(rows.sse(&nearest(rows, centres)?, centres)),
+            &|space| Ok(space.publish(space.nearest(&self.centres)?)),
         )
     }
 
+    /// The [SSE](Self::sse) of other rows, each with its nearest centre.
+    pub fn sse_of<'a>(&self, rows: impl Into<Data<'a>>, control: &Control) -> Result<f64, Error> {
+        self.on_rows(rows.into(), control, &|space| {
+            Ok(space.total(&space.assign(&self.centres)?.distances))
+        })
+    }
+
     /// Each row's distance to each centre, row by row. Under cosine, an all-zero row is at 1.
-    pub fn transform<'a>(&self, points: impl Into<AnyPoints<'a>>) -> Result<Vec<f64>, Error> {
-        self.transform_with(points, &Control::new())
+    pub fn transform<'a>(&self, rows: impl Into<Data<'a>>) -> Result<Vec<f64>, Error> {
+        self.transform_with(rows, &Control::new())
     }
 
     /// As [`Self::transform`], with cancellation.
     pub fn transform_with<'a>(
         &self,
-        points: impl Into<AnyPoints<'a>>,
+        rows: impl Into<Data<'a>>,
         control: &Control,
     ) -> Result<Vec<f64>, Error> {
-        self.on_rows(points.into(), control, &|rows| self.distances(rows))
+        self.on_rows(rows.into(), control, &|rows| self.distances(rows))
     }
 
-    fn distances(&self, rows: &Rows<'_>) -> Result<Vec<f64>, Error> {
+    fn distances(&self, rows: &Space<'_>) -> Result<Vec<f64>, Error> {
         let k = self.n_clusters();
         let mut distances = clust_core::memory::zeros(
             rows.n_rows() as u128 * k as u128,
             "the distances from every row to every centre",
             "transform fewer rows at a time",
         )?;
-        if rows.is_unit() {
+        if self.metric == KMeansMetric::Cosine {
             rows.cross_distances(&self.centres, &mut distances, |squared| squared / 2.0)?;
-            let by_row = distances.chunks_exact_mut(k).enumerate();
-            by_row.filter(|&(row, _)| rows.lacks_direction(row)).for_each(|(_, row)| row.fill(1.0));
+            rows.zero_rows().for_each(|row| distances[row * k..][..k].fill(1.0));
         } else {
             rows.cross_distances(&self.centres, &mut distances, f64::sqrt)?;
         }
@@ -170,23 +164,23 @@ impl KMeansModel {
 
     fn on_rows<R: Send>(
         &self,
-        points: AnyPoints<'_>,
+        data: Data<'_>,
         control: &Control,
-        job: &(dyn Fn(&Rows<'_>) -> Result<R, Error> + Sync),
+        job: &(dyn Fn(&Space<'_>) -> Result<R, Error> + Sync),
     ) -> Result<R, Error> {
-        Error::check_count("columns, as in the model", self.n_columns, points.n_columns())?;
-        let cost = points.n_rows().saturating_mul(self.centres.len());
-        parallel::enter(cost, || job(&self.metric.rows(points, control)))
+        let (n_rows, n_columns) = shape(data)?;
+        Error::check_count("columns, as in the model", self.n_columns, n_columns)?;
+        let cost = n_rows.saturating_mul(self.centres.len());
+        parallel::enter(cost, || job(&Space::new(data, self.metric, control)?))
     }
-}
 
-/// The kernel's labels as users see them.
-pub(super) fn publish(rows: &Rows<'_>, labels: Vec<u32>) -> Vec<i32> {
-    let mut labels: Vec<i32> = labels.into_iter().map(|label| label as i32).collect();
-    if rows.is_unit() {
-        (0..labels.len())
-            .filter(|&row| rows.lacks_direction(row))
-            .for_each(|row| labels[row] = NOISE);
+    pub(crate) fn from_run(space: &Space<'_>, run: Run) -> Self {
+        let Run { centres, labels, sse, outcome, n_empty } = run;
+        let (metric, n_columns, count) =
+            (space.metric(), space.n_columns(), space.zero_rows().count());
+        let mut warnings = outcome.warnings(centres.len() / n_columns, n_empty);
+        warnings.extend((count > 0).then_some(Warning::ZeroRows { count }));
+        let (n_iter, labels) = (outcome.n_iter, space.publish(labels));
+        Self { metric, n_columns, centres, sse, n_iter, warnings, labels }
     }
-    labels
 }

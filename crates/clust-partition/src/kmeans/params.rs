@@ -1,10 +1,11 @@
 //! The settings of k-means, their defaults and their checks.
 
 use clust_core::kernel::Rows;
-use clust_core::{AnyPoints, Control, Error, Points};
+use clust_core::{AnyPoints, Control, Data, Error, Points};
 use serde::{Deserialize, Serialize};
 
 use super::KMeansModel;
+use crate::checks;
 
 /// Where the centres start.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub enum KMeansMetric {
 }
 
 impl KMeansMetric {
-    pub(super) fn rows<'a>(self, points: AnyPoints<'a>, control: &Control) -> Rows<'a> {
+    pub(crate) fn rows<'a>(self, points: AnyPoints<'a>, control: &Control) -> Rows<'a> {
         match self {
             Self::Euclidean => Rows::new(points, control),
             Self::Cosine => Rows::unit(points, control),
@@ -64,7 +65,7 @@ impl Default for KMeans {
 
 impl KMeans {
     /// The most starts that can be asked for.
-    pub const MAX_STARTS: usize = 1_000_000;
+    pub const MAX_STARTS: usize = checks::MAX_STARTS;
 
     /// The default settings for `k` clusters.
     pub fn new(k: usize) -> Self {
@@ -115,18 +116,18 @@ impl KMeans {
         Self { seed, ..self }
     }
 
-    /// Clusters `points`, honouring their [weights](Points::weighted).
-    pub fn fit<'a>(&self, points: impl Into<AnyPoints<'a>>) -> Result<KMeansModel, Error> {
-        self.fit_with(points, &Control::new())
+    /// Clusters points or sparse rows, honouring their [weights](Points::weighted).
+    pub fn fit<'a>(&self, rows: impl Into<Data<'a>>) -> Result<KMeansModel, Error> {
+        self.fit_with(rows, &Control::new())
     }
 
     /// As [`Self::fit`], with progress and cancellation.
     pub fn fit_with<'a>(
         &self,
-        points: impl Into<AnyPoints<'a>>,
+        rows: impl Into<Data<'a>>,
         control: &Control,
     ) -> Result<KMeansModel, Error> {
-        super::fit::fit(self, points.into(), control)
+        super::fit::fit(self, rows.into(), control)
     }
 
     /// Roughly the simple operations that a fit takes, to judge whether threads are worth waking.
@@ -139,30 +140,27 @@ impl KMeans {
         factors.into_iter().fold(1, usize::saturating_mul) / 4
     }
 
-    /// Checks the settings for these points, and returns the largest value of given centres.
-    pub(super) fn check(&self, points: &AnyPoints<'_>) -> Result<f64, Error> {
-        for (name, count) in [("k", self.k), ("max_iter", self.max_iter)] {
-            if count == 0 {
-                return Err(Error::parameter(name, count, "at least 1"));
-            }
-        }
-        if let Some(n_init) = self.n_init.filter(|n| !(1..=Self::MAX_STARTS).contains(n)) {
-            return Err(Error::parameter("n_init", n_init, "from 1 to 1000000"));
-        }
+    /// Given centres as the metric has them.
+    pub(crate) fn given(&self, centres: &[f64], n_columns: usize) -> Result<Vec<f64>, Error> {
+        Ok(KMeansModel::from_centres(centres.to_vec(), n_columns, self.metric)?.centres)
+    }
+
+    /// Checks the settings for rows of this shape, and returns the largest value of given centres.
+    pub(crate) fn check(&self, n_rows: usize, n_columns: usize) -> Result<f64, Error> {
+        checks::clusters(self.k, n_rows)?;
+        checks::positive("max_iter", self.max_iter)?;
+        checks::starts("n_init", self.n_init.unwrap_or(1))?;
         if !(self.tol >= 0.0 && self.tol.is_finite()) {
             return Err(Error::parameter("tol", self.tol, "finite and at least 0"));
         }
-        if self.k > points.n_rows() {
-            return Err(Error::TooFewRows { k: self.k, n_rows: points.n_rows() });
-        }
         let Init::Centres(centres) = &self.init else { return Ok(0.0) };
-        let expected = self.k * points.n_columns();
+        let expected = self.k * n_columns;
         Error::check_count(
             "values of starting centres (k times the columns)",
             expected,
             centres.len(),
         )?;
-        let checked = Points::new(centres, points.n_columns())
+        let checked = Points::new(centres, n_columns)
             .map_err(|error| Error::parameter("init", format!("faulty ({error})"), "finite"))?;
         Ok(AnyPoints::from(checked).magnitude())
     }

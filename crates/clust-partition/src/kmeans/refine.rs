@@ -5,7 +5,7 @@ use clust_core::kernel::squared_distance;
 use clust_core::{Control, Error, Random};
 
 use super::lloyd::{Lloyd, Stop};
-use super::seeding::least;
+use crate::reduce::least;
 
 /// The share of the SSE below which a change counts as none.
 const NEGLIGIBLE: f64 = 1e-4;

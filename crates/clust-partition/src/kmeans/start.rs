@@ -12,7 +12,7 @@ impl KMeans {
         points: AnyPoints<'_>,
         control: &Control,
     ) -> Result<Vec<f64>, Error> {
-        self.check(&points)?;
+        self.check(points.n_rows(), points.n_columns())?;
         parallel::enter(self.cost(points.n_rows(), points.n_columns()), || {
             let (rows, mut random) = (self.metric.rows(points, control), Random::new(self.seed));
             rows.check_magnitude()?;

@@ -1,0 +1,145 @@
+//! A start, and Lloyd's iteration.
+
+use clust_core::distance::Metric;
+use clust_core::sparse::SparseDistances;
+use clust_core::{Control, Error, Random};
+
+use super::SparseSpace;
+use super::centres::{Centres, LANES, Line, PerCentre};
+use super::transfer::transfer;
+use crate::kmeans::fit::Run;
+use crate::kmeans::lloyd::{Outcome, Stop};
+use crate::reduce::{least, sum};
+use crate::{Init, KMeans, KMeansMetric};
+
+pub(in crate::kmeans) struct Job<'a> {
+    pub params: &'a KMeans,
+    pub space: &'a SparseSpace,
+    pub stop: Stop,
+}
+
+impl Job<'_> {
+    pub fn run(&self, seed: u64, is_refined: bool, progress: &Control) -> Result<Run, Error> {
+        let space = self.space;
+        let mut centres = self.start(&mut Random::new(seed), progress)?;
+        let mut next = centres.clone();
+        let mut labels = space.nearest(&centres)?;
+        if is_refined {
+            transfer(space, &mut labels, &mut next, self.stop.max_iter, progress)?;
+        }
+        let mut outcome = Outcome { n_iter: self.stop.max_iter, converged: false };
+        for n_iter in 1..=self.stop.max_iter {
+            progress.report("k-means", n_iter - 1, self.stop.max_iter)?;
+            self.lend_to_empty_clusters(&mut labels, &centres);
+            let shift = self.update(&labels, &centres, &mut next);
+            std::mem::swap(&mut centres, &mut next);
+            let before = std::mem::replace(&mut labels, space.nearest(&centres)?);
+            if labels == before
+                || (shift <= self.stop.shift && self.empty_clusters(&labels).is_empty())
+            {
+                outcome = Outcome { n_iter, converged: true };
+                break;
+            }
+        }
+        drop(next);
+        let distances = space.squared_distances(&labels, &centres);
+        let sse =
+            sum(&distances, &space.weights, &distances, |distance, weight, _| weight * distance);
+        let n_empty = self.empty_clusters(&labels).len();
+        let mut all = space.unpack(&centres)?;
+        if let Init::Centres(given) = &self.params.init {
+            // A centre with values outside the used columns has never moved.
+            let (width, given) = (space.n_columns(), self.params.given(given, space.n_columns())?);
+            let pairs = all.chunks_mut(width).zip(given.chunks(width)).enumerate();
+            pairs
+                .filter(|(at, _)| centres.outside.at(*at) > 0.0)
+                .for_each(|(_, (own, given))| own.copy_from_slice(given));
+        }
+        Ok(Run { centres: all, labels, sse, outcome, n_empty })
+    }
+
+    fn start(&self, random: &mut Random, progress: &Control) -> Result<Centres, Error> {
+        let (space, k, urn) = (self.space, self.params.k, self.space.urn());
+        let rows = match &self.params.init {
+            Init::Centres(given) => {
+                return space.pack(&self.params.given(given, space.n_columns())?);
+            }
+            Init::Random => urn.padded(urn.distinct(k, random), k),
+            Init::PlusPlus => {
+                let costs = SparseDistances::new(&space.rows, Metric::SquaredEuclidean)?;
+                urn.spread(&costs, k, random, progress)?
+            }
+        };
+        let mut centres = Centres::zeros(k, space.rows.n_columns())?;
+        rows.iter()
+            .enumerate()
+            .for_each(|(centre, &row)| centres.add(centre, 1.0, space.rows.row(row)));
+        centres.measure();
+        Ok(centres)
+    }
+
+    fn empty_clusters(&self, labels: &[u32]) -> Vec<usize> {
+        let mut is_empty = vec![true; self.params.k];
+        let counted = labels.iter().zip(&self.space.weights).filter(|(_, weight)| **weight > 0.0);
+        counted.for_each(|(&label, _)| is_empty[label as usize] = false);
+        (0..is_empty.len()).filter(|&cluster| is_empty[cluster]).collect()
+    }
+
+    /// Gives each empty cluster one of the rows farthest from their centres.
+    fn lend_to_empty_clusters(&self, labels: &mut [u32], centres: &Centres) {
+        let empty = self.empty_clusters(labels);
+        if empty.is_empty() {
+            return;
+        }
+        let distances = self.space.squared_distances(labels, centres).into_iter().zip(0..);
+        let astray = distances.filter(|&(distance, row): &(f64, usize)| {
+            distance > 0.0 && self.space.weights[row] > 0.0
+        });
+        let farthest = least(astray.map(|(distance, row)| (-distance, row)).collect(), empty.len());
+        farthest.into_iter().zip(empty).for_each(|(row, cluster)| labels[row] = cluster as u32);
+    }
+
+    /// Writes the means to `next`, and returns their summed squared shifts from `centres`.
+    fn update(&self, labels: &[u32], centres: &Centres, next: &mut Centres) -> f64 {
+        let totals = self.space.add_up(labels, next);
+        let is_unit = self.space.metric() == KMeansMetric::Cosine;
+        self.space.control.level().vectorize(
+            #[inline(always)]
+            || {
+                if is_unit {
+                    next.measure();
+                }
+                let mut divisors = vec![Line::default(); next.width];
+                for (cluster, total) in totals.into_iter().enumerate() {
+                    *divisors.at_mut(cluster) =
+                        if is_unit { next.squares.at(cluster).sqrt() } else { total };
+                }
+                let (width, mut shifts) = (next.width, [0.0; LANES]);
+                for (new, old) in
+                    next.lines.chunks_exact_mut(width).zip(centres.lines.chunks_exact(width))
+                {
+                    for ((new, old), divisors) in new.iter_mut().zip(old).zip(&divisors) {
+                        let mut means = *new;
+                        for (lane, shift) in shifts.iter_mut().enumerate() {
+                            // A centre with no rows, or rows that cancel out, stays.
+                            let mean = means.0[lane] / divisors.0[lane];
+                            means.0[lane] = if divisors.0[lane] > 0.0 { mean } else { old.0[lane] };
+                            *shift += (means.0[lane] - old.0[lane]) * (means.0[lane] - old.0[lane]);
+                        }
+                        *new = means;
+                    }
+                }
+                for centre in 0..centres.k {
+                    let outside = centres.outside.at(centre);
+                    *if divisors.at(centre) > 0.0 {
+                        &mut shifts[0]
+                    } else {
+                        next.outside.at_mut(centre)
+                    } += outside;
+                }
+                next.measure();
+                shifts.into_iter().sum()
+            },
+        )
+    }
+}

@@ -1,0 +1,12 @@
+//! k-means on sparse rows.
+//!
+//! Centres are stored column by column, so each of a row's values meets all
+//! centres in a few vector operations. Columns that no row has are left out.
+
+mod centres;
+mod fit;
+mod space;
+mod transfer;
+
+pub(super) use fit::Job;
+pub(crate) use space::SparseSpace;
