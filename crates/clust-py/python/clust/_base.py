@@ -13,6 +13,20 @@ from ._clust import Method, Model, ParameterError, Run
 from ._input import Input, Labels, as_matrix, as_seed, as_weights
 
 
+def in_own_names(error: ParameterError, parameters: Mapping[str, str]) -> ParameterError:
+    """The error with Python's name for the setting; `parameters` maps those to Rust's."""
+    setting, _, rest = str(error).partition(" ")
+    names = {ours: name for name, ours in parameters.items()}
+    return ParameterError(f"{names.get(setting, setting)} {rest}")
+
+
+def warn_of(model: Model, stacklevel: int) -> None:
+    """Passes on a model's warnings."""
+    for message, is_of_convergence in model.warnings():
+        category = ConvergenceWarning if is_of_convergence else UserWarning
+        warnings.warn(message, category, stacklevel=stacklevel)
+
+
 class Estimator(BaseEstimator):
     """A Rust method behind scikit-learn's interface.
 
@@ -54,22 +68,18 @@ class Estimator(BaseEstimator):
             # A fit that fails or is interrupted leaves the earlier one whole.
             self.__dict__ = before
             if isinstance(error, ParameterError):
-                error.args = (self._in_own_names(str(error)),)
+                raise in_own_names(error, self._parameters) from None
             raise
-        for message, is_of_convergence in self._model.warnings():
-            category = ConvergenceWarning if is_of_convergence else UserWarning
-            warnings.warn(message, category, stacklevel=3)
+        warn_of(self._model, stacklevel=4)
         return self
 
-    def _in_own_names(self, message: str) -> str:
-        setting, _, rest = message.partition(" ")
-        names = {ours: name for name, ours in self._parameters.items()}
-        return f"{names.get(setting, setting)} {rest}"
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
 
     def _new_input(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Input:
         """Data for the fitted model."""
-        if not self.__sklearn_is_fitted__():
-            check_is_fitted(self)
+        self._check_fitted()
         return self._input(X, sample_weight, reset=False)
 
     def _current_model(self) -> Model:

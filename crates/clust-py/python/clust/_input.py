@@ -39,7 +39,7 @@ def as_matrix(X: ArrayLike, estimator: Any = None, *, reset: bool = True) -> Flo
         matrix: Floats = np.asarray(X)
         if reset and estimator is not None:
             estimator.n_features_in_ = matrix.shape[1]
-        if estimator is None or estimator.n_features_in_ == matrix.shape[1]:
+        if getattr(estimator, "n_features_in_", matrix.shape[1]) == matrix.shape[1]:
             return matrix
     if issparse(X):
         raise ValueError("sparse input is not supported here; pass X.toarray() instead")

@@ -17,6 +17,8 @@ mod choice;
 mod gap;
 mod picks;
 mod settings;
+#[cfg(feature = "prob")]
+mod soft;
 mod traits;
 
 pub use choice::{Choice, Criterion};

@@ -7,6 +7,9 @@ use crate::Error;
 /// since most of them favour few, far-apart clusters in the same way.
 const ADVISERS: [&str; 5] = ["silhouette", "calinski_harabasz", "gap", "elbow", "bwp"];
 
+/// Where a method gives this criterion, it decides alone.
+pub(super) const BIC: &str = "bic";
+
 /// The standard errors by which a gap must rise to show clusters.
 const CLEAR: f64 = 3.0;
 
@@ -29,9 +32,10 @@ pub(super) fn pick(criterion: &Criterion, ks: &[usize], eligible: &[usize]) -> O
 }
 
 /// The position in `ks` of the recommended k: the median of three picks, or 1 if the
-/// gap finds no clusters.
+/// gap finds no clusters. The first `n_own` criteria are the method's own, and advise first.
 pub(super) fn recommend(
     criteria: &[Criterion],
+    n_own: usize,
     ks: &[usize],
     eligible: &[usize],
 ) -> Result<usize, Error> {
@@ -39,8 +43,11 @@ pub(super) fn recommend(
     if ks[0] == 1 && named("gap").is_some_and(is_level) {
         return Ok(0);
     }
-    let mut picks: Vec<usize> =
-        ADVISERS.iter().filter_map(|name| named(name)?.pick).take(3).collect();
+    let advisers = criteria[..n_own].iter().chain(ADVISERS.into_iter().filter_map(named));
+    let mut picks: Vec<usize> = match named(BIC).and_then(|bic| bic.pick) {
+        Some(pick) => vec![pick],
+        None => advisers.filter_map(|criterion| criterion.pick).take(3).collect(),
+    };
     picks.sort_unstable();
     match picks.get(picks.len().saturating_sub(1) / 2) {
         Some(&pick) => Ok(ks.partition_point(|&k| k < pick)),

@@ -97,12 +97,18 @@ impl<'a> ChooseK<'a> {
         let candidates = candidates.collect::<Result<Vec<_>, _>>()?;
 
         let mut criteria = self.built_in(source, &candidates, &clusterings)?;
-        if self.n_references > 0 && Scorer::new(source).supports(Internal::Sse) {
+        let own = own_criteria(&clusterings);
+        let own_names: Vec<String> = own.iter().map(|criterion| criterion.name.clone()).collect();
+        criteria.retain(|criterion| !own_names.contains(&criterion.name));
+        // The BIC judges k = 1 too, which spares the gap's many fits.
+        let needs_gap = self.n_references > 0 && !own_names.iter().any(|name| name == picks::BIC);
+        if needs_gap && Scorer::new(source).supports(Internal::Sse) {
             let points = data.points()?;
             let Self { n_references, seed, .. } = *self;
             criteria
                 .insert(1, Gap { method, ks: &ks, n_references, seed, control }.measure(points)?);
         }
+        criteria.splice(..0, own);
         let n_built_in = criteria.len();
         for &index in &self.own_indices {
             let score =
@@ -120,7 +126,7 @@ impl<'a> ChooseK<'a> {
         for criterion in &mut criteria {
             criterion.pick = picks::pick(criterion, &ks, &distinct);
         }
-        let best = picks::recommend(&criteria[..n_built_in], &ks, &distinct)?;
+        let best = picks::recommend(&criteria[..n_built_in], own_names.len(), &ks, &distinct)?;
         criteria.retain(|criterion| criterion.values.iter().any(Option::is_some));
         let noise_shares = candidates.iter().map(|candidate| candidate.noise_share).collect();
         Ok(Choice {
@@ -191,6 +197,18 @@ impl<'a> ChooseK<'a> {
         };
         Ok(indices.into_iter().enumerate().map(criterion).collect())
     }
+}
+
+/// The curves of the scores that the method gave itself.
+fn own_criteria(clusterings: &[Clustering]) -> Vec<Criterion> {
+    let mut criteria: Vec<Criterion> = Vec::new();
+    for &(name, direction, _) in clusterings.iter().flat_map(|found| &found.scores) {
+        if criteria.iter().all(|criterion| criterion.name != name) {
+            let value = |found: &Clustering| Some(found.scores.iter().find(|own| own.0 == name)?.2);
+            criteria.push(Criterion::new(name, direction, clusterings.iter().map(value).collect()));
+        }
+    }
+    criteria
 }
 
 fn is_same(a: &Candidate<'_>, b: &Candidate<'_>) -> bool {

@@ -46,12 +46,14 @@ pub struct Clustering {
     pub labels: Vec<i32>,
     /// What the method minimised. It stands in for the SSE where the metric is not Euclidean.
     pub cost: Option<f64>,
+    /// The method's own criteria, each with its name and direction. They lead the recommendation.
+    pub scores: Vec<(&'static str, Direction, f64)>,
 }
 
 impl Clustering {
     /// Labels without a cost.
     pub fn new(labels: Vec<i32>) -> Self {
-        Self { labels, cost: None }
+        Self { labels, cost: None, scores: Vec::new() }
     }
 
     /// Sets the cost.
@@ -102,7 +104,11 @@ impl Clusterer for Method {
         let expected = "one that is told its number of clusters";
         let method = self.with_k(k).ok_or(Error::parameter("the method", "free of k", expected))?;
         let model = method.fit_with(data, control)?;
-        Ok(Clustering { labels: model.labels().to_vec(), cost: model.cost() })
+        #[cfg(feature = "prob")]
+        let scores = super::soft::scores(&model, data, control)?;
+        #[cfg(not(feature = "prob"))]
+        let scores = Vec::new();
+        Ok(Clustering { labels: model.labels().to_vec(), cost: model.cost(), scores })
     }
 
     #[cfg(feature = "hier")]
