@@ -39,7 +39,7 @@ def mixture_start(data: Data, dtype: str, k: int, kind: str) -> Arrays:
 def mixture(module: str, case: Case) -> Timed:
     warnings.simplefilter("ignore")
     rows, params = case["X"], case.params
-    settings = {name: params[name] for name in ("max_iter", "tol", "reg_covar") if name in params}
+    settings = {name: value for name, value in params.items() if name not in ("k", "covariance")}
     if "means" in case:
         settings |= {f"{name}_init": case[name] for name in ("weights", "means", "precisions")}
     model = importlib.import_module(module).GaussianMixture(
@@ -110,7 +110,10 @@ def mixture_jobs() -> Iterator[Job]:
     programs = [
         Program("clust", "ours", lambda case: [CLUST, "gmm", file(case), "-k10", "--json"], bic),
         Program(
-            "scikit-learn", "exact", lambda case: [sys.executable, "-c", MIXTURE_SCRIPT, file(case)], bic
+            "scikit-learn",
+            "exact",
+            lambda case: [sys.executable, "-c", MIXTURE_SCRIPT, file(case)],
+            bic,
         ),
     ]
     arrays = partial(plain, sets["fashion-60000x16"], "float64")
@@ -130,7 +133,9 @@ def cmeans(module: str, case: Case) -> Timed:
     warnings.simplefilter("ignore")
     function, params = importlib.import_module(module).cmeans, case.params
     arguments = (case["X"].T, params["k"], params["m"], params["tol"], params["max_iter"])
-    return Timed(partial(function, *arguments, init=case["memberships"]), lambda found: found[4][-1])
+    return Timed(
+        partial(function, *arguments, init=case["memberships"]), lambda found: found[4][-1]
+    )
 
 
 def fuzzy_jobs() -> Iterator[Job]:
@@ -157,7 +162,9 @@ def survey(n_rows: int) -> Arrays:
     """22 questions of 6 answers, from 20 kinds of respondent who stray one time in five."""
     draw = np.random.default_rng(0)
     usual = draw.integers(6, size=(20, 22))[draw.integers(20, size=n_rows)]
-    return {"X": np.where(draw.random(usual.shape) < 0.2, draw.integers(6, size=usual.shape), usual)}
+    return {
+        "X": np.where(draw.random(usual.shape) < 0.2, draw.integers(6, size=usual.shape), usual)
+    }
 
 
 def cobweb(case: Case) -> Timed:

@@ -18,8 +18,12 @@ KINDS = ["full", "tied", "diag", "spherical"]
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_mixture_equals_scikit_learn_from_the_same_start(iris, kind):
-    rough = sklearn.mixture.GaussianMixture(3, covariance_type=kind, tol=1, random_state=0).fit(iris)
-    start = {f"{name}_init": getattr(rough, f"{name}_") for name in ["weights", "means", "precisions"]}
+    rough = sklearn.mixture.GaussianMixture(3, covariance_type=kind, tol=1, random_state=0).fit(
+        iris
+    )
+    start = {
+        f"{name}_init": getattr(rough, f"{name}_") for name in ["weights", "means", "precisions"]
+    }
     ours, theirs = (
         cls(3, covariance_type=kind, reg_covar=1e-6, tol=1e-5, **start).fit(iris)
         for cls in (GaussianMixture, sklearn.mixture.GaussianMixture)
@@ -86,7 +90,9 @@ def test_cmeans_gives_the_stored_results_of_scikit_fuzzy(iris):
         assert_allclose(distances[:, -5:].T.ravel(), run["distances"])
         assert_allclose(objectives, run["objectives"])
         assert_array_equal(first, start)
-        assert (n_iter, coefficient) == pytest.approx((len(objectives), run["partition_coefficient"]))
+        assert (n_iter, coefficient) == pytest.approx(
+            (len(objectives), run["partition_coefficient"])
+        )
     with pytest.raises(ValueError, match="^maxiter is 0"):
         cmeans(iris.T, 3, 2, 0.1, 0)
     with pytest.raises(ValueError, match="^metric"):

@@ -6,7 +6,7 @@ use clust_core::table::ColumnType;
 
 use super::CobwebModel;
 use super::counts::Counts;
-use super::schema::Attribute;
+use super::schema::{Attribute, Schema};
 
 /// The attributes on each line of an outline.
 const N_SHOWN: usize = 3;
@@ -77,43 +77,7 @@ impl<'a> Concept<'a> {
 
     /// Its rows' values in a column. Panics if there is no such column.
     pub fn describe(&self, column: usize) -> Description<'a> {
-        let (schema, counts) = (&self.model.tree.schema, self.counts());
-        match schema.attributes[column] {
-            Attribute::Nominal(at) => {
-                let names = schema.columns[column].categories();
-                let named = |(category, count)| (&*names[category as usize], count as usize);
-                let mut found: Vec<_> = counts.categories(schema, at).map(named).collect();
-                found.sort_by_key(|&(_, count)| Reverse(count));
-                Description::Categories(found)
-            }
-            Attribute::Numeric(at) => {
-                let (spread, scale) = (counts.spreads[at], schema.scales[at]);
-                let (mean, sd) =
-                    (scale.origin + scale.unit * spread.mean, scale.unit * spread.sd());
-                Description::Numbers { count: spread.n as usize, mean, sd }
-            }
-        }
-    }
-
-    /// The cell that stands best for its rows' values in a column, if they have any.
-    pub(super) fn typical(&self, column: usize) -> Option<f64> {
-        let schema = &self.model.tree.schema;
-        if let Attribute::Nominal(at) = schema.attributes[column] {
-            let commonest = self.counts().categories(schema, at).min_by_key(|own| Reverse(own.1));
-            return commonest.map(|(category, _)| category.into());
-        }
-        let Description::Numbers { count: 1.., mean, .. } = self.describe(column) else {
-            return None;
-        };
-        let column = &schema.columns[column];
-        Some(match column.kind() {
-            ColumnType::Ratio => libm::exp(mean),
-            ColumnType::Ordinal => {
-                let top = (column.categories().len() - 1) as f64;
-                (mean * top).round().abs().min(top)
-            }
-            _ => mean,
-        })
+        describe(&self.model.tree.schema, self.counts(), column)
     }
 
     fn counts(&self) -> &'a Counts {
@@ -147,7 +111,7 @@ impl<'a> Concept<'a> {
     pub fn phrase(&self, column: usize) -> String {
         let own = &self.model.columns()[column];
         let name = own.name();
-        match (self.describe(column), self.typical(column)) {
+        match (self.describe(column), typical(&self.model.tree.schema, self.counts(), column)) {
             (_, None) => format!("{name} unknown"),
             (Description::Categories(found), _) => {
                 let percent = 100 * found[0].1 / found.iter().map(|own| own.1).sum::<usize>();
@@ -165,6 +129,43 @@ impl<'a> Concept<'a> {
             }
         }
     }
+}
+
+fn describe<'a>(schema: &'a Schema, counts: &Counts, column: usize) -> Description<'a> {
+    match schema.attributes[column] {
+        Attribute::Nominal(at) => {
+            let names = schema.columns[column].categories();
+            let named = |(category, count)| (&*names[category as usize], count as usize);
+            let mut found: Vec<_> = counts.categories(schema, at).map(named).collect();
+            found.sort_by_key(|&(_, count)| Reverse(count));
+            Description::Categories(found)
+        }
+        Attribute::Numeric(at) => {
+            let (spread, scale) = (counts.spreads[at], schema.scales[at]);
+            let (mean, sd) = (scale.origin + scale.unit * spread.mean, scale.unit * spread.sd());
+            Description::Numbers { count: spread.n as usize, mean, sd }
+        }
+    }
+}
+
+/// The cell that stands best for some rows' values in a column, if they have any.
+pub(super) fn typical(schema: &Schema, counts: &Counts, column: usize) -> Option<f64> {
+    if let Attribute::Nominal(at) = schema.attributes[column] {
+        let commonest = counts.categories(schema, at).min_by_key(|own| Reverse(own.1));
+        return commonest.map(|(category, _)| category.into());
+    }
+    let Description::Numbers { count: 1.., mean, .. } = describe(schema, counts, column) else {
+        return None;
+    };
+    let column = &schema.columns[column];
+    Some(match column.kind() {
+        ColumnType::Ratio => libm::exp(mean),
+        ColumnType::Ordinal => {
+            let top = (column.categories().len() - 1) as f64;
+            (mean * top).round().abs().min(top)
+        }
+        _ => mean,
+    })
 }
 
 /// `value` with as many decimals as show two digits of `detail`.

@@ -1,5 +1,7 @@
 //! The tree, and the four operators that fit a row into it.
 
+use std::borrow::Cow;
+
 use super::counts::Counts;
 use super::schema::{Instance, Schema};
 
@@ -27,8 +29,6 @@ pub(super) struct Ranking {
     pub(super) best: usize,
     second: usize,
     best_gain: f64,
-    /// Whether the two are equal.
-    pub(super) is_tied: bool,
     /// The sum of the children's scores, without the row.
     total: f64,
 }
@@ -114,19 +114,44 @@ impl Tree {
         let slack = ROUNDING * total;
         let [mut best, mut second] = [(0, f64::NEG_INFINITY); 2];
         for (position, child) in self.children(node).enumerate() {
-            let gain = child.score_with(&self.schema, instance) - child.score;
+            let gain = self.gain(child, instance);
             if gain > best.1 + slack {
                 second = std::mem::replace(&mut best, (position, gain));
             } else if gain > second.1 + slack {
                 second = (position, gain);
             }
         }
-        let is_tied = best.1 <= second.1 + slack;
-        Ranking { best: best.0, second: second.0, best_gain: best.1, is_tied, total }
+        Ranking { best: best.0, second: second.0, best_gain: best.1, total }
+    }
+
+    /// The concepts that a row suits best, from the root down to a leaf or to pooled equals.
+    pub(super) fn path(&self, instance: &Instance) -> Vec<Cow<'_, Counts>> {
+        let (mut node, mut path) = (self.root, vec![Cow::Borrowed(&self.nodes[self.root].counts)]);
+        while !self.nodes[node].children.is_empty() {
+            let Ranking { best, best_gain, total, .. } = self.rank(node, instance);
+            let next = self.nodes[node].children[best];
+            let mut counts = Cow::Borrowed(&self.nodes[next].counts);
+            for other in self.children(node).skip(best + 1) {
+                if self.gain(other, instance) >= best_gain - ROUNDING * total {
+                    counts.to_mut().absorb(&self.schema, other);
+                }
+            }
+            let is_pooled = matches!(counts, Cow::Owned(_));
+            path.push(counts);
+            if is_pooled {
+                break;
+            }
+            node = next;
+        }
+        path
+    }
+
+    fn gain(&self, counts: &Counts, instance: &Instance) -> f64 {
+        counts.score_with(&self.schema, instance) - counts.score
     }
 
     fn choose(&self, node: usize, instance: &Instance, single_score: f64) -> Operator {
-        let Ranking { best, second, best_gain, total, .. } = self.rank(node, instance);
+        let Ranking { best, second, best_gain, total } = self.rank(node, instance);
         let Node { counts, children, .. } = &self.nodes[node];
         let (n, k) = (counts.n_rows as f64, children.len() as f64);
         let [a, b] = [best, second].map(|position| &self.nodes[children[position]].counts);

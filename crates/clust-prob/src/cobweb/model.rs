@@ -7,6 +7,7 @@ use clust_core::{Control, Error, NOISE, Warning, parallel};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Concept;
+use super::concept::typical;
 use super::grow::Tree;
 use super::saved::Saved;
 use super::schema::Instance;
@@ -149,31 +150,21 @@ impl CobwebModel {
 
     /// The table with each gap predicted from the rest of its row.
     ///
-    /// A row goes down while one child suits it best. Each gap takes the commonest category, or
-    /// the mean, of the last concept on the way that has values there.
+    /// A row goes down while one child suits it best; equally good children are pooled, and end
+    /// the way. Each gap takes the commonest category, or the mean, of the last that has values.
     pub fn impute(&self, table: &Table, control: &Control) -> Result<Table, Error> {
         let fill = |cells: &[f64], instance: &mut Instance, filled: &mut Vec<f64>| {
             self.tree.schema.read(cells, instance);
             let has_gaps = cells.iter().any(|cell| cell.is_nan());
-            let path = if has_gaps { self.path(instance) } else { Vec::new() };
-            let typical = |column| path.iter().rev().find_map(|concept| concept.typical(column));
+            let path = if has_gaps { self.tree.path(instance) } else { Vec::new() };
+            let guess = |column| path.iter().rev().find_map(|own| typical(&self.tree.schema, own, column));
             let cells = cells.iter().enumerate();
             filled.extend(
-                cells.map(|(at, &x)| if x.is_nan() { typical(at).unwrap_or(x) } else { x }),
+                cells.map(|(at, &x)| if x.is_nan() { guess(at).unwrap_or(x) } else { x }),
             );
         };
         let table = self.align(table)?;
         Table::new(table.columns().to_vec(), self.map_rows(&table, control, &fill)?)
-    }
-
-    fn path(&self, instance: &Instance) -> Vec<Concept<'_>> {
-        let next = |concept: &Concept<'_>| {
-            let children = &self.tree.nodes[concept.number].children;
-            let ranking = (!children.is_empty()).then(|| self.tree.rank(concept.number, instance));
-            let number = children[ranking.filter(|ranking| !ranking.is_tied)?.best];
-            Some(Concept { model: self, number, depth: concept.depth + 1 })
-        };
-        std::iter::successors(Some(self.root()), next).collect()
     }
 
     /// The table with the model's columns and categories, and any new categories after those.

@@ -123,7 +123,7 @@ class Cobweb(Clusterer):
         return str(native.outline(self._model, as_count(depth, "depth")))
 
     def predict_attribute(self, X: ArrayLike, column: Hashable) -> NDArray[Any]:
-        """Predicts the column of this name or position from the others, whatever it holds in `X`."""
+        """Predicts a column, by name or position, from the others, whatever it holds in `X`."""
         self._check_fitted()
         frame = self._frame(X, reset=False)
         position, columns = frame.position(column), [typed(own) for own in frame.columns]

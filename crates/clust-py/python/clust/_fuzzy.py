@@ -46,7 +46,13 @@ class FuzzyCMeans(WeightedClusterer):
     """
 
     _method = "fuzzycmeans"
-    _parameters = {"n_clusters": "k", "m": "m", "max_iter": "max_iter", "tol": "tol", "init": "init"}
+    _parameters = {
+        "n_clusters": "k",
+        "m": "m",
+        "max_iter": "max_iter",
+        "tol": "tol",
+        "init": "init",
+    }
 
     cluster_centers_: Floats
     membership_: Floats
@@ -147,5 +153,8 @@ def cmeans(
         raise in_own_names(fault, {"c": "k", "error": "tol", "maxiter": "max_iter"}) from None
     warn_of(model, stacklevel=3)
     centres, objectives, coefficient = native.describe(model)
-    memberships, distances = native.memberships(model, rows, run), native.distances(model, rows, run)
+    memberships, distances = (
+        native.memberships(model, rows, run),
+        native.distances(model, rows, run),
+    )
     return centres, memberships.T, start, distances.T, objectives, len(objectives), coefficient

@@ -143,7 +143,7 @@ class GaussianMixture(DensityMixin, Estimator):
         return model
 
     def _describe(self, model: Model, data: Input) -> None:
-        vars(self).update(native.describe(model), labels_=model.labels())
+        self.__dict__.update(native.describe(model), labels_=model.labels())
         factors = self.precisions_cholesky_
         is_matrix = self.covariance_type in ("full", "tied")
         self.precisions_ = factors @ factors.swapaxes(-1, -2) if is_matrix else factors**2

@@ -12,7 +12,10 @@ pub mod cobweb {
 
     /// Each training row's leaf or -1, and the category utility.
     #[pyfunction]
-    fn describe<'py>(py: Python<'py>, model: &Model) -> PyResult<(Bound<'py, PyArray1<isize>>, f64)> {
+    fn describe<'py>(
+        py: Python<'py>,
+        model: &Model,
+    ) -> PyResult<(Bound<'py, PyArray1<isize>>, f64)> {
         let model = expect_model!(model, Cobweb);
         let leaves = model.leaves().iter().map(|leaf| leaf.map_or(-1, |leaf| leaf as isize));
         Ok((PyArray1::from_iter(py, leaves), model.category_utility()))
@@ -20,7 +23,11 @@ pub mod cobweb {
 
     /// Each concept's cluster.
     #[pyfunction]
-    fn clusters_at<'py>(py: Python<'py>, model: &Model, depth: usize) -> PyResult<Bound<'py, PyArray1<i32>>> {
+    fn clusters_at<'py>(
+        py: Python<'py>,
+        model: &Model,
+        depth: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
         Ok(PyArray1::from_vec(py, expect_model!(model, Cobweb).clusters_at(depth)))
     }
 

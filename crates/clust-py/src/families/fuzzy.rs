@@ -45,11 +45,17 @@ pub mod fuzzy {
         run.call(py, method.cost(view.n_rows, view.n_columns), |control| {
             let (k, mut given) = (start.nrows().max(1), vec![0.0; start.len()]);
             let n_rows = parallel::chunk_len(4 * k);
-            parallel::map(given.chunks_mut(n_rows * k).zip((0..).step_by(n_rows)), |(out, first)| {
-                for (cells, row) in out.chunks_exact_mut(k).zip(first..) {
-                    cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = start[[at, row]]);
-                }
-            });
+            parallel::map(
+                given.chunks_mut(n_rows * k).zip((0..).step_by(n_rows)),
+                |(out, first)| {
+                    for (cells, row) in out.chunks_exact_mut(k).zip(first..) {
+                        cells
+                            .iter_mut()
+                            .enumerate()
+                            .for_each(|(at, cell)| *cell = start[[at, row]]);
+                    }
+                },
+            );
             let method = method.clone().init(FuzzyInit::Memberships(given));
             Ok(Model(method.fit_with(view.points()?, control)?.into()))
         })
@@ -64,7 +70,8 @@ pub mod fuzzy {
     ) -> PyResult<Matrix<'py>> {
         let (method, view) = (settings(method)?, data.view()?);
         let cost = method.clone().max_iter(16).cost(view.n_rows, view.n_columns);
-        let start = run.call(py, cost, |control| method.starting_memberships(view.points()?, control))?;
+        let start =
+            run.call(py, cost, |control| method.starting_memberships(view.points()?, control))?;
         let k = start.len() / view.n_rows;
         matrix(py, start, k)
     }

@@ -51,7 +51,8 @@ pub mod mixture {
             covariance_type: Covariance,
         }
         let Kind { covariance_type } = crate::settings::read(kind)?;
-        let [weights, means, covariances] = arrays.each_ref().map(|own| by_rows(own).map(Vec::from));
+        let [weights, means, covariances] =
+            arrays.each_ref().map(|own| by_rows(own).map(Vec::from));
         let (weights, means, covariances) = (weights?, means?, covariances?);
         let model = run.call(py, 64 * covariances.len(), |_| {
             MixtureModel::from_parameters(covariance_type, weights, means, covariances)
