@@ -9,6 +9,7 @@ mod hierarchy;
 mod indices;
 mod linfa;
 mod measure;
+mod prob;
 
 use case::{Case, Outcome};
 
@@ -26,6 +27,8 @@ fn main() -> Outcome<()> {
         "linkage" => hierarchy::linkage(&case)?,
         "kodama" => hierarchy::kodama(&case)?,
         "linfa-kmeans" => linfa::kmeans(&case)?,
+        "mixture" => prob::mixture(&case)?,
+        "fuzzy" => prob::fuzzy(&case)?,
         _ => return Err(format!("no contestant is called {name}").into()),
     };
     println!("{}", serde_json::to_string(&measurement)?);

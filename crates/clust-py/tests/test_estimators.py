@@ -23,6 +23,7 @@ WEIGHTS_SEED_DIFFERENTLY = {
 
 # For each estimator, the checks that it fails and why.
 EXPECTED_FAILURES = {
+    "FuzzyCMeans": WEIGHTS_SEED_DIFFERENTLY,
     "KMeans": WEIGHTS_SEED_DIFFERENTLY,
 }
 

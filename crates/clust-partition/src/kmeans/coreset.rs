@@ -45,6 +45,3 @@ impl Coreset {
         Some(Self { values: rows.gather(picked), weights })
     }
 }
-
-#[path = "start.rs"]
-mod start;

@@ -41,5 +41,7 @@ pub(crate) mod sparse;
 
 pub(crate) use fit::Run;
 pub(crate) use lloyd::{Outcome, onto_sphere};
+mod start;
+
 pub use model::KMeansModel;
 pub use params::{Init, KMeans, KMeansMetric};

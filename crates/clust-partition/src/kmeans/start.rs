@@ -3,7 +3,7 @@
 use clust_core::kernel::{Frame, Packed};
 use clust_core::{AnyPoints, Control, Error, Random, parallel};
 
-use crate::kmeans::{Init, KMeans, seeding};
+use super::{Init, KMeans, seeding};
 
 impl KMeans {
     /// The centres that a single run on `points` starts from, row by row.

@@ -157,11 +157,11 @@ impl CobwebModel {
             self.tree.schema.read(cells, instance);
             let has_gaps = cells.iter().any(|cell| cell.is_nan());
             let path = if has_gaps { self.tree.path(instance) } else { Vec::new() };
-            let guess = |column| path.iter().rev().find_map(|own| typical(&self.tree.schema, own, column));
+            let guess =
+                |column| path.iter().rev().find_map(|own| typical(&self.tree.schema, own, column));
             let cells = cells.iter().enumerate();
-            filled.extend(
-                cells.map(|(at, &x)| if x.is_nan() { guess(at).unwrap_or(x) } else { x }),
-            );
+            filled
+                .extend(cells.map(|(at, &x)| if x.is_nan() { guess(at).unwrap_or(x) } else { x }));
         };
         let table = self.align(table)?;
         Table::new(table.columns().to_vec(), self.map_rows(&table, control, &fill)?)

@@ -3,17 +3,24 @@
 from . import metrics
 from ._choose_k import Choice, choose_k
 from ._clust import __version__ as __version__
+from ._cobweb import Cobweb
 from ._dbscan import DBSCAN, EpsChoice
 from ._denclue import Denclue
 from ._dendrogram import Dendrogram, linkage
+from ._fuzzy import FuzzyCMeans, cmeans
 from ._gower import gower
 from ._hdbscan import HDBSCAN
 from ._hierarchy import AgglomerativeClustering, Diana, Genie
 from ._kmeans import KMeans
+from ._mixture import GaussianMixture
 from ._optics import OPTICS, cluster_optics_dbscan, cluster_optics_xi
 from ._sting import Sting
 
 __all__ = [
+    "Cobweb",
+    "FuzzyCMeans",
+    "GaussianMixture",
+    "cmeans",
     "AgglomerativeClustering",
     "Choice",
     "DBSCAN",

@@ -3,11 +3,14 @@
 use pyo3::prelude::*;
 
 mod choose_k;
+mod cobweb;
 mod density;
+mod fuzzy;
 mod gower;
 mod hierarchy;
 mod kmeans;
 mod metrics;
+mod mixture;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(hierarchy::hierarchy))?;
@@ -16,5 +19,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(gower::gower))?;
     module.add_wrapped(pyo3::wrap_pymodule!(metrics::metrics))?;
     module.add_wrapped(pyo3::wrap_pymodule!(density::density))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(cobweb::cobweb))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(fuzzy::fuzzy))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(mixture::mixture))?;
     Ok(())
 }
