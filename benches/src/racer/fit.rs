@@ -20,6 +20,8 @@ pub fn fit(case: &Case) -> Outcome<Measurement> {
         || Ok(method.fit(matrix.points()?)?),
         |model| match model {
             Model::KMeans(model) => model.sse(),
+            Model::MiniBatch(model) => model.sse(),
+            Model::KMedoids(model) => model.cost(),
             other => other.n_clusters() as f64,
         },
     )

@@ -74,7 +74,8 @@ impl<M: MethodOptions> Fit<M> {
     pub fn run(self, console: &Console) -> Result<()> {
         let outputs = Outputs::check(&self.output, self.save.as_deref(), &[&self.data.file.file])?;
         let mut outputs = outputs.with_texts(self.method.side_file(), &[&self.data.file.file])?;
-        let data = Dataset::load(&self.data, &self.method.needs().weights(self.weights), console)?;
+        let needs = self.method.needs().weights(self.weights).seed(self.seed);
+        let mut data = Dataset::load(&self.data, &needs, console)?;
         outputs.check_data(&data)?;
         let (method, mut findings) = (self.method.method(self.seed), Findings::default());
         let method = self.method.adapt(method, &data, &mut findings, console)?;
@@ -86,8 +87,18 @@ impl<M: MethodOptions> Fit<M> {
         outputs.texts.extend(self.method.side_file().map(Path::to_owned).zip(side_text));
         findings.judge(&data, model.labels(), self.seed, console)?;
         findings.compare(&data, model.labels())?;
+        let streamed = match model.as_kmeans().filter(|_| data.is_sample()) {
+            Some(centres) => {
+                let rows = count(data.n_rows(), "row");
+                console
+                    .note(format!("fitted on a sample of {rows}, which the profiles are of too"));
+                Some(data.label_file(centres, console)?)
+            }
+            None => None,
+        };
+        let shares = findings.shares.take().map_or_else(|| data.shares(), |own| Ok(Some(own)))?;
         let summary = Summary::new(M::NAME, &data, model.labels(), model.n_clusters(), findings);
-        let summary = summary.with_shares(data.shares()?);
+        let summary = summary.with_shares(shares).with_streamed(streamed);
         summary.advise(console);
 
         let saved = self.save.is_some().then(|| to_save(&model, &data, console));

@@ -134,9 +134,10 @@ impl<'a> Outputs<'a> {
             file.write_bytes(text.as_bytes())?;
             files.push(file);
         }
+        summary.check()?;
         files.into_iter().try_for_each(Output::commit)?;
         if self.args.json {
-            console.print_json(&summary.json())
+            console.print_json(&summary.json()).and_then(|()| summary.check())
         } else if self.paths.iter().any(|path| is_stream(path)) {
             console.print_aside(&summary.text())
         } else {

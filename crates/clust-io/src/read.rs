@@ -7,6 +7,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use crate::error::Problem;
 use crate::input::BlockIndex;
 use crate::parse::{Dictionary, Parsed, Parser, Plan};
+use crate::sample::{Reservoir, Sample};
 use crate::{Error, Input, pipeline};
 
 const TOTALS_NOTE: &str = "the last row holds totals, and was left out";
@@ -40,11 +41,12 @@ impl Rows {
     }
 
     /// Whether the last row has, in some column of numbers, the sum of those above it.
-    fn ends_with_sum(&self, parsers: &[Parser]) -> bool {
+    fn ends_with_sum(&self, parsers: &[Parser], dropped: &[f64]) -> bool {
         let width = parsers.len();
         let (above, last) = self.values.split_at(self.values.len() - width);
         let is_sum = |at: usize| {
-            let sum: f64 = above.iter().skip(at).step_by(width).filter(|x| !x.is_nan()).sum();
+            let cells = above.iter().skip(at).step_by(width).filter(|x| !x.is_nan());
+            let sum = dropped[at] + cells.sum::<f64>();
             // The shown values may be rounded.
             sum != 0.0 && (sum - last[at]).abs() <= 0.005 * sum.abs()
         };
@@ -57,24 +59,46 @@ impl Input {
     /// Reads the columns at these distinct positions, in this order. Empty rows, and a last
     /// row of totals, are left out. Panics if there is no such column.
     pub fn read(&mut self, columns: &[usize], control: &Control) -> Result<Table, Error> {
+        Ok(self.sample(columns, usize::MAX, 0, control)?.table)
+    }
+
+    /// As [`Input::read`], but keeps only `size` random rows, and never holds many more than twice that.
+    pub fn sample(
+        &mut self,
+        columns: &[usize],
+        size: usize,
+        seed: u64,
+        control: &Control,
+    ) -> Result<Sample, Error> {
         let plan = self.plan(columns)?;
+        let mut reservoir = Reservoir::new(size, seed, columns.len());
         let (mut rows, mut ends_with_total) = (Rows::new(columns.len()), false);
         let mut left_out_total = false;
         self.index = self.parse_blocks(&plan, control, |parsed, _| {
             left_out_total |= parsed.left_out_total;
             if !parsed.values.is_empty() {
                 ends_with_total = parsed.ends_with_total;
+                reservoir.thin(&mut rows.values, 2);
             }
             rows.append(parsed);
             Ok(())
         })?;
-        if ends_with_total && rows.ends_with_sum(&plan.parsers) {
+        if ends_with_total && rows.ends_with_sum(&plan.parsers, &reservoir.dropped) {
             rows.values.truncate(rows.values.len() - columns.len());
             left_out_total = true;
         }
         self.notes.extend(left_out_total.then(|| TOTALS_NOTE.to_owned()));
+        reservoir.thin(&mut rows.values, 1);
         rows.values.shrink_to_fit();
-        self.table(columns, &plan, rows).map_err(|error| self.explain(error))
+        let n_held = rows.values.len() / columns.len();
+        let drawn = reservoir.rows(n_held);
+        let table = self.table(columns, &plan, rows).map_err(|mut error| {
+            if let (clust_core::Error::Cell { row, .. }, Some(drawn)) = (&mut error, &drawn) {
+                *row = drawn[*row];
+            }
+            self.explain(error)
+        })?;
+        Ok(Sample { table, rows: drawn, n_rows: n_held + reservoir.n_dropped })
     }
 
     /// As [`Input::read`], but hands the rows to `take` in order, a few thousand at a time, in

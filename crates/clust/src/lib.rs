@@ -14,7 +14,7 @@
 //! any of them, for programs that choose a method at run time.
 //!
 //! # Features
-//! - `partition` (default): k-means.
+//! - `partition` (default): k-means, mini-batch, ISODATA, k-medoids, k-modes and k-prototypes.
 //! - `density` (default): DBSCAN, OPTICS, HDBSCAN, DENCLUE and STING.
 //! - `hier` (default): AGNES, DIANA and Genie.
 //! - `prob` (default): fuzzy c-means, Gaussian mixtures and COBWEB.
@@ -30,7 +30,7 @@ mod saved;
 pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
     AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,
-    Warning, distance, hierarchy, neighbours, table,
+    Warning, distance, hierarchy, neighbours, sparse, table,
 };
 #[cfg(feature = "density")]
 pub use clust_density::{
@@ -41,7 +41,11 @@ pub use clust_density::{
 pub use clust_hier::{Agnes, Diana, Genie, Hierarchy, Linkage};
 pub use clust_metrics as metrics;
 #[cfg(feature = "partition")]
-pub use clust_partition::{Init, KMeans, KMeansMetric, KMeansModel};
+pub use clust_partition::{
+    Init, Isodata, IsodataModel, KMeans, KMeansMetric, KMeansModel, KMedoids, KMedoidsModel,
+    KModes, KPrototypes, MedoidAlgorithm, MedoidInit, MiniBatch, MiniBatchModel, PrototypeInit,
+    PrototypeModel, isodata, kmeans, kmedoids, minibatch, prototypes,
+};
 #[cfg(feature = "prob")]
 pub use clust_prob::{
     Cobweb, CobwebModel, Covariance, FuzzyCMeans, FuzzyInit, FuzzyModel, GaussianMixture,

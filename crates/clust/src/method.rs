@@ -1,7 +1,8 @@
 //! Any method's settings.
 
-use crate::distance::Metric;
-use crate::{AnyPoints, Control, Data, Error, Method, Model};
+use crate::distance::{Metric, PointDistances};
+use crate::sparse::SparseDistances;
+use crate::{Control, Data, Error, Method, Model};
 
 /// Declares [`Method`] and what is the same for every variant.
 macro_rules! methods {
@@ -76,6 +77,12 @@ macro_rules! input {
     (points) => {
         $crate::DataKind::Points
     };
+    (rows) => {
+        $crate::DataKind::Points
+    };
+    (mixed) => {
+        $crate::DataKind::Table
+    };
     (table) => {
         $crate::DataKind::Table
     };
@@ -83,7 +90,10 @@ macro_rules! input {
         $crate::DataKind::Distances
     };
     (points, $data:ident) => {
-        $crate::method::plain_points($data)?
+        $crate::method::plain_rows($data)?.points()?
+    };
+    (rows, $data:ident) => {
+        $crate::method::plain_rows($data)?
     };
     (table, $data:ident) => {
         $data.table()?
@@ -111,12 +121,11 @@ impl Method {
 }
 
 /// The rows for a method with a geometry of its own, which would ignore any other metric.
-pub(crate) fn plain_points(data: Data<'_>) -> Result<AnyPoints<'_>, Error> {
-    if let Data::Distances(source) = data
-        && let Some(source) = source.as_points()
-        && source.metric() != Metric::Euclidean
-    {
-        return Err(Error::parameter("the metric", source.metric(), "euclidean for this method"));
+pub(crate) fn plain_rows(data: Data<'_>) -> Result<Data<'_>, Error> {
+    let Data::Distances(source) = data else { return Ok(data) };
+    let dense = source.as_points().map(PointDistances::metric);
+    match dense.or_else(|| source.as_sparse().map(SparseDistances::metric)) {
+        None | Some(Metric::Euclidean) => Ok(data),
+        Some(metric) => Err(Error::parameter("the metric", metric, "euclidean for this method")),
     }
-    data.points()
 }

@@ -1,10 +1,21 @@
 //! Every method and every kind of model, a line each.
 
-// feature, the settings' type: what it is fitted on (`points`, `table` or `source`),
+// feature, the settings' type: what it is fitted on (`points`, `table` or `source`; `rows` for
+// points or sparse rows; `mixed` for a table or points),
 // and the setter of k if it has one. The type needs `fit_with` and `cost`.
 crate::method::methods! {
     /// k-means.
-    "partition" KMeans: points, k = k;
+    "partition" KMeans: rows, k = k;
+    /// Mini-batch k-means.
+    "partition" MiniBatch: rows, k = k;
+    /// ISODATA.
+    "partition" Isodata: points;
+    /// k-medoids.
+    "partition" KMedoids: source, k = k;
+    /// k-modes.
+    "partition" KModes: mixed, k = k;
+    /// k-prototypes.
+    "partition" KPrototypes: mixed, k = k;
     /// AGNES.
     "hier" Agnes: source, k = k;
     /// DIANA.
@@ -34,7 +45,15 @@ crate::method::methods! {
 // `n_clusters`, `n_columns`, `warnings` and `predict_with`.
 crate::model::models! {
     /// Centres of k-means.
-    "partition" KMeans(KMeansModel): points, cost = sse;
+    "partition" KMeans(KMeansModel): rows, cost = sse;
+    /// Centres of mini-batch k-means.
+    "partition" MiniBatch(MiniBatchModel): rows, cost = sse;
+    /// Centres of ISODATA.
+    "partition" Isodata(IsodataModel): rows, cost = sse;
+    /// Medoids.
+    "partition" KMedoids(KMedoidsModel): exemplars, cost = cost;
+    /// Modes, or prototypes of modes and means.
+    "partition" Prototypes(PrototypeModel): mixed, cost = cost;
     /// A cut tree, of AGNES, DIANA or Genie.
     "hier" Hierarchy(Hierarchy): exemplars;
     /// Core rows of DBSCAN.
@@ -53,4 +72,17 @@ crate::model::models! {
     "prob" GaussianMixture(MixtureModel): points;
     /// COBWEB's tree of concepts.
     "prob" Cobweb(CobwebModel): table;
+}
+
+#[cfg(feature = "partition")]
+impl Model {
+    /// The centres, of a model that labels rows as k-means does.
+    pub fn as_kmeans(&self) -> Option<&crate::KMeansModel> {
+        match self {
+            Self::KMeans(model) => Some(model),
+            Self::MiniBatch(model) => Some(model.kmeans()),
+            Self::Isodata(model) => Some(model.kmeans()),
+            _ => None,
+        }
+    }
 }

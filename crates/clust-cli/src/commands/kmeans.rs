@@ -44,19 +44,34 @@ enum Start {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Geometry {
+pub enum Geometry {
     Euclidean,
     Cosine,
+}
+
+impl Geometry {
+    pub fn needs(self) -> Needs {
+        Needs::measure(Some(Measure::Metric(match self {
+            Self::Euclidean => Metric::Euclidean,
+            Self::Cosine => Metric::Cosine,
+        })))
+    }
+}
+
+impl From<Geometry> for KMeansMetric {
+    fn from(geometry: Geometry) -> Self {
+        match geometry {
+            Geometry::Euclidean => Self::Euclidean,
+            Geometry::Cosine => Self::Cosine,
+        }
+    }
 }
 
 impl MethodOptions for Options {
     const NAME: &str = "k-means";
 
     fn needs(&self) -> Needs {
-        Needs::measure(Some(Measure::Metric(match self.metric {
-            Geometry::Euclidean => Metric::Euclidean,
-            Geometry::Cosine => Metric::Cosine,
-        })))
+        self.metric.needs()
     }
 
     fn method(&self, seed: u64) -> Method {
@@ -67,18 +82,18 @@ impl MethodOptions for Options {
         if let Start::Random = self.init {
             method = method.init(Init::Random);
         }
-        if let Geometry::Cosine = self.metric {
-            method = method.metric(KMeansMetric::Cosine);
-        }
-        method.into()
+        method.metric(self.metric.into()).into()
     }
 
     fn describe(model: &Model, findings: &mut Findings) {
-        if let Model::KMeans(model) = model {
-            findings.score("sse", "SSE", model.sse());
-            findings
-                .detail("centres", model.centres().chunks(model.n_columns()).collect::<Vec<_>>());
-            findings.detail("iterations", model.n_iter());
-        }
+        describe_centres(model, findings);
+    }
+}
+
+pub fn describe_centres(model: &Model, findings: &mut Findings) {
+    if let Some(model) = model.as_kmeans() {
+        findings.score("sse", "SSE", model.sse());
+        findings.detail("centres", model.centres().chunks(model.n_columns()).collect::<Vec<_>>());
+        findings.detail("iterations", model.n_iter());
     }
 }

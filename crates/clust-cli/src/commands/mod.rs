@@ -5,6 +5,7 @@ mod density;
 mod distance;
 mod hierarchy;
 mod kmeans;
+mod partition;
 mod predict;
 mod score;
 mod tendency;
@@ -19,6 +20,16 @@ use crate::fit::Fit;
 pub enum Command {
     /// k-means: k round clusters about their means
     Kmeans(Fit<kmeans::Options>),
+    /// Mini-batch k-means: for files larger than memory
+    Minibatch(Fit<partition::minibatch::Options>),
+    /// ISODATA: k-means that splits, merges and discards clusters
+    Isodata(Fit<partition::isodata::Options>),
+    /// k-medoids: k clusters about typical rows, for any columns or dissimilarity
+    Kmedoids(Fit<partition::kmedoids::Options>),
+    /// k-modes: k clusters of rows of categories
+    Kmodes(Fit<partition::prototypes::Modes>),
+    /// k-prototypes: k clusters of rows of numbers and categories
+    Kprototypes(Fit<partition::prototypes::Prototypes>),
     /// AGNES: a tree that merges the closest clusters
     Agnes(Fit<hierarchy::Options<hierarchy::AgnesOptions>>),
     /// DIANA: a tree that splits the widest cluster
@@ -51,6 +62,11 @@ impl Command {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
             Self::Kmeans(command) => command.run(console),
+            Self::Minibatch(command) => command.run(console),
+            Self::Isodata(command) => command.run(console),
+            Self::Kmedoids(command) => command.run(console),
+            Self::Kmodes(command) => command.run(console),
+            Self::Kprototypes(command) => command.run(console),
             Self::Agnes(command) => command.run(console),
             Self::Diana(command) => command.run(console),
             Self::Genie(command) => command.run(console),

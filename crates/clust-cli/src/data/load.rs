@@ -9,7 +9,7 @@ use clust_io::{DistanceMatrix, Input};
 use super::args::{ColumnArgs, Missing};
 use super::reading::{Extras, Reading};
 use super::selection::{Selection, positions};
-use super::{DataArgs, Dataset, FileArgs, Measure, Needs};
+use super::{DataArgs, Dataset, FileArgs, Measure, Needs, Numbers};
 use crate::console::{Console, count};
 
 const EUCLIDEAN: Measure = Measure::Metric(Metric::Euclidean);
@@ -22,12 +22,24 @@ impl Dataset {
             return Self::load_matrix(&args.file, console);
         }
         let (mut input, args) = (args.file.open(console)?, &args.columns);
-        let extras = Extras::find(
+        let mut extras = Extras::find(
             &mut input,
             args.truth.as_deref(),
             needs.weights.as_deref(),
             &needs.labels,
         )?;
+        extras.sampling = needs.sampling;
+        ensure!(
+            needs.weights.is_none() || needs.kind != DataKind::Table,
+            "this method takes no --weights"
+        );
+        for at in
+            (0..input.columns().len()).filter(|_| needs.numbers == Some(Numbers::AsCategories))
+        {
+            if !input.columns()[at].kind().has_categories() {
+                input.set_type(at, ColumnType::Nominal, &[]);
+            }
+        }
         let is_on_earth = needs.measure == Some(HAVERSINE);
         ensure!(
             !is_on_earth || args.scale.is_empty(),
@@ -64,14 +76,26 @@ impl Dataset {
             weights.iter().any(|&weight| weight > 0.0),
             "--column-weight leaves every column at 0"
         );
+        for (column, _) in
+            reading.table.columns().iter().zip(&weights).filter(|(_, weight)| **weight != 1.0)
+        {
+            ensure!(
+                needs.numbers.is_none() || is_scalable(column.kind(), measure),
+                "this method counts all categories alike, so --column-weight cannot name {:?}; \
+                 use --gamma with kprototypes, or kmedoids",
+                column.name()
+            );
+        }
+        let is_standardised = needs.numbers == Some(Numbers::Standardised);
         let treatment = |(scaling, &weight)| {
-            let stretch = measure
+            let stretch = if is_standardised { EUCLIDEAN } else { measure }
                 .stretch(weight)
                 .ok_or_else(|| anyhow!("--column-weight does not apply to {measure}"))?;
             Ok(Treatment::default().impute(impute).scaling(scaling).stretch(stretch))
         };
+        let usual = if is_standardised { Scaling::Z } else { Scaling::None };
         let treatments =
-            scalings(&reading, args, measure)?.into_iter().zip(&weights).map(treatment);
+            scalings(&reading, args, measure, usual)?.into_iter().zip(&weights).map(treatment);
         let preparation =
             Preparation::fit(&reading.table, &treatments.collect::<Result<Vec<_>>>()?)?;
         note_filled(&reading, &preparation, console);
@@ -148,7 +172,9 @@ fn read_features(
         selection.narrow_to_place(&input)?;
     }
     let candidates = selection.candidates.clone();
-    Reading::new(input, &candidates, extras, console, |table| selection.finish(table, console))
+    Reading::new(input, &candidates, extras, console, |table, rows| {
+        selection.finish(table, rows, console)
+    })
 }
 
 /// Every column of numbers, even one that looks like a row counter.
@@ -159,7 +185,7 @@ fn read_numbers(input: Input, extras: &Extras, console: &Console) -> Result<Read
     };
     let positions: Vec<usize> = (0..input.columns().len()).filter(is_wanted).collect();
     ensure!(!positions.is_empty(), "the model needs each row's distances to the training rows");
-    Reading::new(input, &positions, extras, console, |_| Ok((0..positions.len()).collect()))
+    Reading::new(input, &positions, extras, console, |_, _| Ok((0..positions.len()).collect()))
 }
 
 fn read_known(
@@ -187,7 +213,13 @@ fn read_known(
         positions.push(at);
     }
     let mut reading =
-        Reading::new(input, &positions, extras, console, |_| Ok((0..positions.len()).collect()))?;
+        Reading::new(
+            input,
+            &positions,
+            extras,
+            console,
+            |_, _| Ok((0..positions.len()).collect()),
+        )?;
     reading = align(reading, preparation)?;
     // A third value in a binary column has no number, so its rows are like no cluster.
     let binary: Vec<_> = preparation
@@ -229,26 +261,29 @@ pub(super) fn features(reading: &Reading, names: &str, option: &str) -> Result<V
     positions(&reading.input, &[names])?.into_iter().map(feature).collect()
 }
 
+fn is_scalable(kind: ColumnType, measure: Measure) -> bool {
+    kind != ColumnType::Nominal && !(kind.is_binary() && measure == Measure::Gower)
+}
+
 /// A scaling for one column overrules one for all, whatever their order.
-fn scalings(reading: &Reading, args: &ColumnArgs, measure: Measure) -> Result<Vec<Scaling>> {
-    let general = args
-        .scale
-        .iter()
-        .rfind(|(names, _)| names.is_none())
-        .map_or(Scaling::None, |scale| scale.1);
-    let is_scalable = |kind: ColumnType| {
-        kind != ColumnType::Nominal && !(kind.is_binary() && measure == Measure::Gower)
-    };
+fn scalings(
+    reading: &Reading,
+    args: &ColumnArgs,
+    measure: Measure,
+    usual: Scaling,
+) -> Result<Vec<Scaling>> {
+    let general =
+        args.scale.iter().rfind(|(names, _)| names.is_none()).map_or(usual, |scale| scale.1);
     let columns = reading.table.columns();
     let mut scalings: Vec<Scaling> = columns
         .iter()
-        .map(|column| if is_scalable(column.kind()) { general } else { Scaling::None })
+        .map(|column| if is_scalable(column.kind(), measure) { general } else { Scaling::None })
         .collect();
     for (names, scaling) in
         args.scale.iter().filter_map(|(names, how)| Some((names.as_ref()?, *how)))
     {
         for at in features(reading, names, "--scale")? {
-            if scaling != Scaling::None && !is_scalable(columns[at].kind()) {
+            if scaling != Scaling::None && !is_scalable(columns[at].kind(), measure) {
                 bail!("--scale names {:?}, which holds categories", columns[at].name());
             }
             scalings[at] = scaling;
@@ -264,7 +299,7 @@ fn note_filled(reading: &Reading, preparation: &Preparation, console: &Console) 
     if n_filled > 0 {
         console.note(format!(
             "filled {} with medians or commonest categories",
-            count(n_filled, "gap")
+            if reading.rows.is_sample { "the gaps".to_owned() } else { count(n_filled, "gap") }
         ));
     }
 }

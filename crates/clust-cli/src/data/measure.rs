@@ -64,12 +64,58 @@ pub struct Needs {
     pub(super) kind: DataKind,
     pub(super) weights: Option<String>,
     pub(super) labels: Vec<String>,
+    pub(super) numbers: Option<Numbers>,
+    pub(super) sampling: Option<Sampling>,
+}
+
+/// What a method that counts mismatches makes of columns of numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numbers {
+    AsCategories,
+    /// It takes their squared differences, z-scaled unless the user says otherwise.
+    Standardised,
+}
+
+/// How to draw the rows to fit on.
+#[derive(Clone, Copy)]
+pub(super) struct Sampling {
+    rows: Option<usize>,
+    pub(super) seed: u64,
+}
+
+impl Sampling {
+    /// By default about 32 MB of values.
+    pub(super) fn size(self, n_columns: usize) -> usize {
+        self.rows.unwrap_or(((1 << 22) / n_columns).clamp(10_000, 200_000))
+    }
 }
 
 impl Needs {
     /// With `None`, a table with categories or gaps gets Gower, and any other Euclidean distance.
     pub fn measure(measure: Option<Measure>) -> Self {
-        Self { measure, kind: DataKind::Points, weights: None, labels: Vec::new() }
+        Self {
+            measure,
+            kind: DataKind::Points,
+            weights: None,
+            labels: Vec::new(),
+            numbers: None,
+            sampling: None,
+        }
+    }
+
+    /// A table with its gaps, for a method that counts the categories that differ.
+    pub fn mismatches(numbers: Numbers) -> Self {
+        Self { numbers: Some(numbers), ..Self::measure(Some(Measure::Gower)).kind(DataKind::Table) }
+    }
+
+    /// Keeps only a sample of a long file, of so many `rows` or else a default number.
+    pub fn sample(self, rows: Option<usize>) -> Self {
+        Self { sampling: Some(Sampling { rows, seed: 0 }), ..self }
+    }
+
+    /// The seed of the sample, if there is one.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { sampling: self.sampling.map(|sampling| Sampling { seed, ..sampling }), ..self }
     }
 
     /// The form in which [`Dataset::with_data`](super::Dataset::with_data) hands over the rows.

@@ -6,6 +6,7 @@ mod measure;
 mod places;
 mod reading;
 mod selection;
+mod stream;
 
 use std::borrow::Cow;
 
@@ -16,9 +17,10 @@ use clust::{Data, DataKind, Points};
 use clust_io::{DistanceMatrix, Input};
 
 pub use self::args::{DataArgs, FileArgs};
-pub use self::measure::{Measure, MeasureArgs, Needs};
+pub use self::measure::{Measure, MeasureArgs, Needs, Numbers};
 pub use self::reading::Labeling;
 use self::reading::Reading;
+pub use self::stream::{SKIPPED, Streamed};
 
 /// The features of the rows that can be used. Rows count among those unless a name says "file".
 pub struct Dataset {
@@ -180,6 +182,11 @@ impl Dataset {
     /// The rows of the file that could not be used.
     pub fn n_skipped(&self) -> usize {
         self.reading.rows.n_in_file - self.n_rows()
+    }
+
+    /// Whether the rows are only a sample of the file's.
+    pub fn is_sample(&self) -> bool {
+        self.reading.rows.is_sample
     }
 
     pub fn file_row(&self, row: usize) -> usize {

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 use clust::table::{ColumnType, Table};
-use clust_io::Input;
+use clust_io::{Input, Sample};
 
+use super::measure::Sampling;
 use super::selection::position;
 use crate::console::{Console, count, list};
 
@@ -32,6 +33,7 @@ impl Labeling {
 /// Which of the file's rows are in use.
 pub(super) struct Rows {
     pub(super) n_in_file: usize,
+    pub(super) is_sample: bool,
     /// `None` while all are.
     kept: Option<Vec<usize>>,
 }
@@ -60,6 +62,7 @@ pub(super) struct Extras {
     truth: Option<usize>,
     weights: Option<usize>,
     labels: Vec<usize>,
+    pub(super) sampling: Option<Sampling>,
 }
 
 impl Extras {
@@ -75,6 +78,7 @@ impl Extras {
             Ok(at)
         };
         let extras = Self {
+            sampling: None,
             truth: truth.map(|name| find(name, ColumnType::Nominal)).transpose()?,
             weights: weights.map(|name| find(name, ColumnType::Interval)).transpose()?,
             labels: labels
@@ -99,17 +103,20 @@ pub(super) struct Reading {
     pub(super) rows: Rows,
     pub(super) truth: Option<Labeling>,
     pub(super) weights: Option<Vec<f64>>,
+    /// Where the weights are in the file.
+    pub(super) weights_column: Option<usize>,
     pub(super) labelings: Vec<Labeling>,
 }
 
 impl Reading {
     /// `choose` sees the table that starts with `candidates`, and picks the features among them.
+    /// For a sample, it also sees the rows' numbers.
     pub(super) fn new(
         mut input: Input,
         candidates: &[usize],
         extras: &Extras,
         console: &Console,
-        choose: impl FnOnce(&mut Table) -> Result<Vec<usize>>,
+        choose: impl FnOnce(&mut Table, Option<&[usize]>) -> Result<Vec<usize>>,
     ) -> Result<Self> {
         let mut positions = candidates.to_vec();
         let mut include = |position: usize| {
@@ -120,14 +127,18 @@ impl Reading {
         };
         let (truth, weights) = (extras.truth.map(&mut include), extras.weights.map(&mut include));
         let labels: Vec<usize> = extras.labels.iter().copied().map(include).collect();
-        let mut table = input.read(&positions, console.control())?;
+        let (size, seed) =
+            extras.sampling.map_or((usize::MAX, 0), |how| (how.size(positions.len()), how.seed));
+        let Sample { mut table, rows: kept, n_rows: n_in_file, .. } =
+            input.sample(&positions, size, seed, console.control())?;
         input.take_notes().into_iter().for_each(|note| console.note(note));
-        let features = choose(&mut table)?;
+        let features = choose(&mut table, kept.as_deref())?;
         let labelings = labels.iter().map(|&at| Labeling::new(&table, at)).collect();
         truth.into_iter().for_each(|at| merge_spellings(&mut table, at, console));
         Ok(Self {
             input,
-            rows: Rows { n_in_file: table.n_rows(), kept: None },
+            rows: Rows { n_in_file, is_sample: kept.is_some(), kept },
+            weights_column: extras.weights,
             truth: truth.map(|at| Labeling::new(&table, at)),
             weights: weights.map(|at| table.cells(at).collect()),
             labelings,
@@ -137,8 +148,16 @@ impl Reading {
 
     /// A table that stands for `input`, with nothing beside it.
     pub(super) fn of_table(input: Input, table: Table) -> Self {
-        let rows = Rows { n_in_file: table.n_rows(), kept: None };
-        Self { input, table, rows, truth: None, weights: None, labelings: Vec::new() }
+        let rows = Rows { n_in_file: table.n_rows(), is_sample: false, kept: None };
+        Self {
+            input,
+            table,
+            rows,
+            truth: None,
+            weights: None,
+            weights_column: None,
+            labelings: Vec::new(),
+        }
     }
 
     /// Drops the rows with no weight, or a gap in any of the `needed` columns, or nothing but gaps
@@ -180,7 +199,7 @@ impl Reading {
             .unwrap_or("in every column".to_owned());
         let found = format!(
             "gaps or NaN in {n_skipped} of {} ({tallies}), first at {place}",
-            count(keep.len(), "row")
+            count(keep.len(), if self.rows.is_sample { "sampled row" } else { "row" })
         );
         if n_skipped == keep.len() {
             bail!("no row can be used: {found}; fill them in, or fit with --missing impute");

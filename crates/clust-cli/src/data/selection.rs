@@ -117,14 +117,23 @@ impl Selection {
     }
 
     /// With the candidates read, picks those that are features and says what was left out.
-    pub(super) fn finish(mut self, table: &mut Table, console: &Console) -> Result<Vec<usize>> {
+    pub(super) fn finish(
+        mut self,
+        table: &mut Table,
+        sampled: Option<&[usize]>,
+        console: &Console,
+    ) -> Result<Vec<usize>> {
         let (mut features, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
         for at in 0..self.candidates.len() {
             let column = &table.columns()[at];
             if table.gaps()[at] == table.n_rows() {
                 empty.push(at);
             } else if !self.admits(column.name(), column.kind())? {
-            } else if !self.is_listed && !self.is_typed[at] && table.is_identifier(at) {
+            } else if !self.is_listed
+                && !self.is_typed[at]
+                && (table.is_identifier(at)
+                    || sampled.is_some_and(|rows| counts_rows(table, at, rows)))
+            {
                 identifiers.push(at);
             } else {
                 features.push(at);
@@ -158,4 +167,12 @@ impl Selection {
             .for_each(|&at| merge_spellings(table, at, console));
         Ok(features)
     }
+}
+
+/// Whether a column of a sample rises by one with each row of the file.
+fn counts_rows(table: &Table, at: usize, rows: &[usize]) -> bool {
+    let offset = table.row(0)[at] - rows[0] as f64;
+    rows.len() > 2
+        && offset.fract() == 0.0
+        && table.cells(at).zip(rows).all(|(cell, &row)| cell - row as f64 == offset)
 }

@@ -24,6 +24,8 @@ pub(super) struct Score {
 pub struct Findings {
     pub(super) scores: Vec<Score>,
     pub(super) details: Map<String, Value>,
+    /// Set by a method whose columns do not count as they do in the measure.
+    pub shares: Option<Vec<f64>>,
     pub(super) tables: Vec<String>,
     pub(super) columns: Vec<(String, RowValues)>,
     /// Set by a method that leaves outliers as noise.

@@ -37,7 +37,7 @@ struct Labels<'a>(&'a Summary<'a>);
 
 impl Serialize for Labels<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0.file_labels.len()).map(|row| self.0.label(row)))
+        serializer.collect_seq((0..self.0.n_rows()).map(|row| self.0.label(row)))
     }
 }
 
@@ -48,9 +48,9 @@ impl Summary<'_> {
         Json {
             n_clusters: self.sizes.len(),
             sizes: &self.sizes,
-            n_rows: self.file_labels.len(),
+            n_rows: self.n_rows(),
             n_noise: self.n_noise(),
-            n_skipped: self.data.n_skipped(),
+            n_skipped: self.n_skipped(),
             columns: columns.iter().map(|column| column.name()).collect(),
             types: columns.iter().map(|column| column.kind()).collect(),
             shares: self.shares.as_deref(),

@@ -13,10 +13,7 @@ use clust::table::Scaling;
 pub use self::findings::Findings;
 pub use self::text::{columns_table, grid, score_text};
 use crate::console::{Console, count};
-use crate::data::Dataset;
-
-/// In place of the label of a row that was skipped.
-const SKIPPED: i32 = i32::MIN;
+use crate::data::{Dataset, SKIPPED, Streamed};
 
 pub struct Summary<'a> {
     title: &'static str,
@@ -24,6 +21,8 @@ pub struct Summary<'a> {
     labels: &'a [i32],
     /// A label for each row of the file.
     file_labels: Cow<'a, [i32]>,
+    /// In their place, after a fit on a sample.
+    streamed: Option<Streamed>,
     sizes: Vec<usize>,
     shares: Option<Vec<f64>>,
     findings: Findings,
@@ -40,12 +39,12 @@ impl<'a> Summary<'a> {
         let mut sizes = vec![0; n_clusters];
         labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
         let mut file_labels = Cow::Borrowed(labels);
-        if data.n_skipped() > 0 {
+        if data.n_skipped() > 0 && !data.is_sample() {
             let mut spread = vec![SKIPPED; labels.len() + data.n_skipped()];
             labels.iter().enumerate().for_each(|(row, &label)| spread[data.file_row(row)] = label);
             file_labels = Cow::Owned(spread);
         }
-        Self { title, data, labels, file_labels, sizes, shares: None, findings }
+        Self { title, data, labels, file_labels, streamed: None, sizes, shares: None, findings }
     }
 
     /// Adds each column's share of the dissimilarity.
@@ -53,14 +52,44 @@ impl<'a> Summary<'a> {
         Self { shares, ..self }
     }
 
+    /// Takes the labels, sizes and SSE of the whole file. Other scores are marked as the sample's.
+    pub fn with_streamed(mut self, streamed: Option<Streamed>) -> Self {
+        let Some(whole) = &streamed else { return self };
+        for score in &mut self.findings.scores {
+            match score.key {
+                "sse" => score.value = whole.sse,
+                _ => score.sample = score.sample.or(Some(self.labels.len())),
+            }
+        }
+        Self { sizes: whole.sizes.clone(), streamed, ..self }
+    }
+
+    /// Fails if [`Self::label`] has lost a label.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.streamed.as_ref().map_or(Ok(()), Streamed::check)
+    }
+
     /// The label of a row of the file, unless it was skipped.
     #[inline]
     pub fn label(&self, file_row: usize) -> Option<i32> {
-        self.file_labels.get(file_row).copied().filter(|&label| label != SKIPPED)
+        let label = match &self.streamed {
+            Some(whole) => whole.label(file_row),
+            None => self.file_labels.get(file_row).copied(),
+        };
+        label.filter(|&label| label != SKIPPED)
+    }
+
+    /// The rows of the file.
+    fn n_rows(&self) -> usize {
+        self.streamed.as_ref().map_or(self.file_labels.len(), |whole| whole.n_rows)
+    }
+
+    fn n_skipped(&self) -> usize {
+        self.streamed.as_ref().map_or(self.data.n_skipped(), |whole| whole.n_skipped)
     }
 
     fn n_noise(&self) -> usize {
-        self.labels.len() - self.sizes.iter().sum::<usize>()
+        self.n_rows() - self.n_skipped() - self.sizes.iter().sum::<usize>()
     }
 
     /// Notes the usual signs of a table that wanted scaling.
@@ -87,7 +116,7 @@ impl<'a> Summary<'a> {
             }
             return;
         }
-        let usual = self.labels.len() / self.sizes.len().max(1);
+        let usual = self.sizes.iter().sum::<usize>() / self.sizes.len().max(1);
         let is_tiny = |size: usize| size > 0 && size <= 5.max(usual / 1000) && size * 10 <= usual;
         if let Some(cluster) = self.sizes.iter().position(|&size| is_tiny(size)) {
             let row = self.labels.iter().position(|&label| label == cluster as i32).unwrap_or(0);

@@ -39,8 +39,8 @@ impl Summary<'_> {
         if self.n_noise() > 0 {
             text += &format!("; {} as noise (-1)", count(self.n_noise(), "row"));
         }
-        if self.data.n_skipped() > 0 {
-            text += &format!("; {} skipped, with no cluster", count(self.data.n_skipped(), "row"));
+        if self.n_skipped() > 0 {
+            text += &format!("; {} skipped, with no cluster", count(self.n_skipped(), "row"));
         }
         text + "\n"
     }

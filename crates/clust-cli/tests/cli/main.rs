@@ -7,6 +7,7 @@ mod distance;
 mod hierarchy;
 mod kmeans;
 mod output;
+mod partition;
 mod predict;
 mod scores;
 mod support;

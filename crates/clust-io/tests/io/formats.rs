@@ -88,3 +88,17 @@ fn a_scan_gives_the_rows_of_a_read_in_bounded_batches() {
     let table = input.read(&[1, 0], &Control::new()).unwrap();
     assert!(batches.iter().flat_map(|batch| batch.rows()).eq(table.rows()));
 }
+
+#[test]
+fn a_sample_is_even_and_in_order() {
+    let file = file((0..200_000).map(|i| format!("{i},0.5\n")).collect::<String>());
+    let mut input = Input::open(&file, &Default::default()).unwrap();
+    let sample = input.sample(&[0], 4000, 0, &Control::new()).unwrap();
+    let rows = sample.rows.unwrap();
+    assert!(sample.table.cells(0).eq(rows.iter().map(|&row| row as f64)) && rows.is_sorted());
+    assert_eq!((rows.len(), sample.n_rows), (4000, 200_000));
+    for tenth in 0..10 {
+        assert!((330..470).contains(&rows.iter().filter(|&row| row / 20_000 == tenth).count()));
+    }
+    assert_eq!(input.sample(&[0], 200_000, 0, &Control::new()).unwrap().rows, None);
+}

@@ -3,6 +3,7 @@
 mod density;
 mod hierarchy;
 mod kmeans;
+mod partition;
 mod prob;
 
 use clust::{AnyPoints, Control, Error, Method, Model, SavedModel};
