@@ -1,9 +1,9 @@
 //! Suggesting an `eps`.
 //!
-//! The knee of the sorted k-distances parts the outliers from the rest, but where density
-//! varies by orders of magnitude, it also fuses nearly everything else. So the knee is only
-//! a ceiling. Below it, the choice is the radius at which most rows are core in one of the
-//! clusters that persist longest, as HDBSCAN finds them.
+//! The knee of the sorted k-distances parts the outliers from the rest. But it breaks up thin
+//! shapes, and where density varies by orders of magnitude, it fuses nearly everything. So it
+//! only sets a ceiling. Below that, the choice is the radius at which most rows are core in one
+//! of the clusters that persist longest, as HDBSCAN finds them.
 
 use clust_core::distance::Dissimilarity;
 use clust_core::hierarchy::SpanningTree;
@@ -63,8 +63,8 @@ pub(super) fn choose(
     k_distances.sort_unstable_by(f64::total_cmp);
     let (tree, labels, _) = Hdbscan::new(3 * k).condense(&edges);
     drop(edges);
-    let ceiling = rounded_up(knee(&k_distances));
-    let eps = most_persistent(&tree, &labels, ceiling).unwrap_or(ceiling);
+    let knee = knee(&k_distances);
+    let eps = most_persistent(&tree, &labels, rounded_up(2.0 * knee)).unwrap_or(rounded_up(knee));
     drop((tree, labels));
 
     // In many columns distances crowd together, and small steps matter.
