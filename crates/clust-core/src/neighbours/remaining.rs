@@ -113,8 +113,8 @@ impl Kernel for Nearest<'_> {
             if node.least_id == EMPTY || bound > limit || can_only_tie {
                 continue;
             }
-            if let Some(halves) = node.children() {
-                let [a, b] = halves.map(|half| (tree.bound(half, point), half));
+            if let Some([a, b]) = node.children() {
+                let (a, b) = ((tree.bound(a, point), a), (tree.bound(b, point), b));
                 let order = |(bound, half): (f64, usize)| (bound, tree.nodes[half].least_id);
                 stack.extend(if order(a) < order(b) { [b, a] } else { [a, b] });
                 continue;

@@ -61,9 +61,13 @@ impl Frontier {
     pub(super) fn take(&mut self, slot: usize) -> u32 {
         let (mut at, mut key) = (slot, TAKEN);
         for level in &mut self.levels {
-            level[at / FAN][at % FAN] = key;
-            at /= FAN;
-            key = least_of(&level[at]);
+            // Reading the keys back after the write would wait for it.
+            let (keys, mut least) = (&mut level[at / FAN], key);
+            for (lane, &other) in keys.iter().enumerate() {
+                least = least.min(if lane == at % FAN { TAKEN } else { other });
+            }
+            keys[at % FAN] = key;
+            (at, key) = (at / FAN, least);
         }
         self.sources[slot]
     }
