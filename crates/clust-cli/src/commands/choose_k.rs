@@ -7,11 +7,11 @@ use clap::{Args, ValueEnum, value_parser};
 use clust::choose_k::{Choice, Criterion, Index};
 use clust::distance::{Dissimilarity, Metric};
 use clust::metrics::{Direction, ari};
-use clust::{Control, KMeans, KMeansMetric, Method};
+use clust::{Control, KMeansMetric, Linkage, Method};
 use serde_json::{Map, Value, json};
 
 use crate::console::{Console, count, list};
-use crate::data::{DataArgs, Dataset, Measure, Needs};
+use crate::data::{DataArgs, Dataset, Measure, MeasureArgs, Needs, Numbers};
 use crate::summary::{Findings, Summary, columns_table, grid, score_text};
 
 #[derive(Args)]
@@ -28,9 +28,17 @@ pub struct ChooseK {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_k: Option<u32>,
 
-    /// How rows are compared: euclidean or cosine
-    #[arg(long, value_name = "NAME", default_value = "euclidean")]
-    metric: Metric,
+    /// For agnes: single, complete, average, weighted, centroid, median or ward
+    #[arg(long, value_name = "NAME")]
+    linkage: Option<Linkage>,
+
+    /// How rows are compared, as in the method's own command
+    #[arg(long, value_name = "NAME")]
+    metric: Option<Measure>,
+
+    /// FILE is a square or condensed matrix of dissimilarities
+    #[arg(long, conflicts_with_all = ["metric", "ColumnArgs"])]
+    precomputed: bool,
 
     /// Reference sets of the gap statistic; 0 leaves it out [default: 100]
     #[arg(long, value_name = "N")]
@@ -52,19 +60,24 @@ pub struct ChooseK {
     data: DataArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Family {
     Kmeans,
+    Minibatch,
+    Kmedoids,
+    Kmodes,
+    Kprototypes,
+    Agnes,
+    Diana,
+    Genie,
+    Fcm,
+    Gmm,
 }
 
 impl ChooseK {
     pub fn run(self, console: &Console) -> Result<()> {
-        let method = self.method()?;
-        let data = Dataset::load(
-            &self.data,
-            &Needs::measure(Some(Measure::Metric(self.metric))),
-            console,
-        )?;
+        let (method, needs) = self.method()?;
+        let data = Dataset::load(&self.data, &needs, console)?;
         let mut settings = clust::ChooseK::new().seed(self.seed).control(console.control());
         settings = self.references.into_iter().fold(settings, clust::ChooseK::references);
         settings = self.sample.into_iter().fold(settings, clust::ChooseK::sample_size);
@@ -78,7 +91,7 @@ impl ChooseK {
         if let Some(agreement) = &agreement {
             settings = settings.index(agreement);
         }
-        let choice = settings.run(&method, data.points()?).map_err(|error| data.explain(error))?;
+        let choice = data.with_data(|data| settings.run(&method, data))?;
 
         let shares = data.shares()?;
         Summary::new("", &data, &choice.labels, choice.k, Findings::default())
@@ -96,15 +109,45 @@ impl ChooseK {
         )
     }
 
-    fn method(&self) -> Result<Method> {
-        let Family::Kmeans = self.method;
-        let is_cosine = self.metric == Metric::Cosine;
+    /// The method with its default settings, and what it needs of the table.
+    fn method(&self) -> Result<(Method, Needs)> {
+        use Family::*;
+        let Self { method: family, seed, metric, precomputed, .. } = *self;
+        ensure!(self.linkage.is_none() || family == Agnes, "--linkage needs --method agnes");
+        let (geometry, allowed): (_, &[Metric]) = match family {
+            Kmeans | Minibatch => {
+                ("--metric euclidean or cosine", &[Metric::Euclidean, Metric::Cosine])
+            }
+            Fcm | Gmm => ("only Euclidean rows", &[Metric::Euclidean]),
+            _ => ("no --metric", &[]),
+        };
+        let takes_any = matches!(family, Kmedoids | Agnes | Diana | Genie);
+        let is_allowed = |measure| allowed.iter().any(|&metric| measure == Measure::Metric(metric));
         ensure!(
-            is_cosine || self.metric == Metric::Euclidean,
-            "k-means takes --metric euclidean or cosine"
+            takes_any || (!precomputed && metric.is_none_or(is_allowed)),
+            "this method takes {geometry}; for other dissimilarities, use --method kmedoids or agnes"
         );
-        let metric = if is_cosine { KMeansMetric::Cosine } else { KMeansMetric::Euclidean };
-        Ok(KMeans::default().seed(self.seed).metric(metric).into())
+        let is_cosine = metric == Some(Measure::Metric(Metric::Cosine));
+        let direction = if is_cosine { KMeansMetric::Cosine } else { KMeansMetric::Euclidean };
+        let method = match family {
+            Kmeans => clust::KMeans::default().seed(seed).metric(direction).into(),
+            Minibatch => clust::MiniBatch::default().seed(seed).metric(direction).into(),
+            Kmedoids => clust::KMedoids::default().seed(seed).into(),
+            Kmodes => clust::KModes::default().seed(seed).into(),
+            Kprototypes => clust::KPrototypes::default().seed(seed).into(),
+            Agnes => self.linkage.map_or_else(clust::Agnes::default, clust::Agnes::new).into(),
+            Diana => clust::Diana::default().into(),
+            Genie => clust::Genie::default().into(),
+            Fcm => clust::FuzzyCMeans::default().seed(seed).into(),
+            Gmm => clust::GaussianMixture::default().seed(seed).into(),
+        };
+        let needs = match family {
+            _ if takes_any => MeasureArgs { metric, precomputed }.needs(),
+            Kmodes => Needs::mismatches(Numbers::AsCategories),
+            Kprototypes => Needs::mismatches(Numbers::Standardised),
+            _ => Needs::measure(metric.or(Some(Measure::Metric(Metric::Euclidean)))),
+        };
+        Ok((method, needs))
     }
 }
 
@@ -202,6 +245,9 @@ fn title(criterion: &Criterion) -> &str {
         "bwp" => "BWP",
         "stdi" => "STDI",
         "ari" => "ARI",
+        "bic" => "BIC",
+        "aic" => "AIC",
+        "partition_coefficient" => "FPC",
         name => name,
     }
 }

@@ -80,6 +80,36 @@ fn irises_have_three_clusters() {
 }
 
 #[test]
+fn every_method_that_takes_k_finds_three_groups() {
+    let matrix = Matrix::blobs(90, 2, 1, 0);
+    let line = |(row, cells): (usize, &[f64])| {
+        let (group, [a, b]) = (row % 3, [[0.0, 0.0], [30.0, 0.0], [15.0, 26.0]][row % 3]);
+        format!("{},{},t{group},u{group},v{}\n", cells[0] + a, cells[1] + b, row % 2)
+    };
+    let rows: String = matrix.rows().enumerate().map(line).collect();
+    let folder = Folder::new().with("g.csv", format!("x,y,t,u,v\n{rows}"));
+    folder.run("distance g.csv --columns x,y -o d.npy");
+    for options in [
+        "g.csv --method minibatch",
+        "g.csv --method kmedoids --metric manhattan",
+        "g.csv --method kprototypes --ignore v",
+        "g.csv --method kmodes --columns t,u",
+        "g.csv --method agnes --linkage complete --ignore v",
+        "g.csv --method genie --columns x,y",
+        "d.npy --method diana --precomputed",
+        "g.csv --method fcm",
+        "g.csv --method gmm",
+    ] {
+        assert_eq!(
+            folder.json(&format!("choose-k {options} --max-k 6 --references 5"))["k"],
+            3,
+            "{options}"
+        );
+    }
+    assert_says(&folder.fail("choose-k g.csv --metric gower"), &["kmedoids"]);
+}
+
+#[test]
 fn uniform_noise_has_no_clusters() {
     let matrix = Matrix::grid(600, 2, 1 << 20, 0);
     let rows: String = matrix.rows().map(|row| format!("{},{}\n", row[0], row[1])).collect();

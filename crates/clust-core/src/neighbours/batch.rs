@@ -70,6 +70,10 @@ impl<'a> Batch<'a> {
         Ok(by_row.into_iter().flatten().collect())
     }
 
+    pub(super) fn into_tree(self) -> BoxTree {
+        self.tree
+    }
+
     fn rows(&self) -> &Sorted {
         self.rows.as_ref().unwrap_or(&self.tree.rows)
     }

@@ -54,7 +54,7 @@ pub(crate) use tree::BoxTree;
 use batch::Batch;
 use scan::Scan;
 
-use crate::distance::Source;
+use crate::distance::{Dissimilarity, Source};
 use crate::{Control, Error};
 
 /// The `k` nearest targets of every row.
@@ -65,7 +65,7 @@ pub fn nearest<'a>(
     k: usize,
     control: &Control,
 ) -> Result<NeighbourLists, Error> {
-    find_nearest(&source.into(), k, control)
+    Ok(find_nearest(&*source.into(), k, control)?.0)
 }
 
 /// Calls `visit(row, found)` with all targets at most `radius` from each row, and returns
@@ -90,14 +90,20 @@ pub fn within<'a, R: Send>(
 /// What is done with the targets found for a row.
 type Visit<'a, R> = &'a (dyn Fn(usize, &[Neighbour]) -> R + Sync);
 
-fn find_nearest(source: &Source<'_>, k: usize, control: &Control) -> Result<NeighbourLists, Error> {
+/// The lists, and the tree of the targets if one was built.
+fn find_nearest(
+    source: &dyn Dissimilarity,
+    k: usize,
+    control: &Control,
+) -> Result<(NeighbourLists, Option<BoxTree>), Error> {
     check_k(k, source.n_targets())?;
     let mut lists = NeighbourLists::zeroed(source.n_rows(), k)?;
-    match Batch::new(&**source, control)? {
+    let batch = Batch::new(source, control)?;
+    match &batch {
         Some(batch) => batch.nearest(&mut lists)?,
-        None => Scan::new(&**source, control).nearest(&mut lists)?,
+        None => Scan::new(source, control).nearest(&mut lists)?,
     }
-    Ok(lists)
+    Ok((lists, batch.map(Batch::into_tree)))
 }
 
 fn check_k(k: usize, n_targets: usize) -> Result<(), Error> {

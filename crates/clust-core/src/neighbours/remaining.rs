@@ -1,11 +1,10 @@
 //! The nearest row among a set that shrinks.
 
-use super::Neighbour;
-use super::space::Space;
 use super::tiles::within;
 use super::tree::BoxTree;
+use super::{Neighbour, NeighbourLists};
 use crate::distance::Dissimilarity;
-use crate::distance::tile::{Blocks, Fold, WIDTH};
+use crate::distance::tile::{Blocks, WIDTH};
 use crate::kernel::lanes_of;
 use crate::simd::{Kernel, Lanes, Level};
 use crate::{Control, Error};
@@ -32,40 +31,39 @@ pub struct Remaining {
 }
 
 impl Remaining {
-    /// All rows of `source`, to be searched up to `radius`, if they are points that a tree
-    /// can search in far less time than it takes to look at all.
-    pub fn new(
+    /// The `k` [nearest](super::nearest) rows of every row. With them comes the set of all rows,
+    /// to be searched up to `radius`, if a tree can do that far faster than a look at each.
+    pub fn with_nearest(
         source: &dyn Dissimilarity,
+        k: usize,
         radius: f64,
         control: &Control,
-    ) -> Result<Option<Self>, Error> {
-        let Some(source) = source.as_points().filter(|points| points.is_square()) else {
-            return Ok(None);
-        };
-        let points = source.points();
-        let space = Space::spanning(source.metric(), points, points);
-        if space.formula.fold == Fold::Jaccard
-            || (points.n_rows().ilog2() as usize) < space.n_columns + 5
-        {
-            return Ok(None);
-        }
-        let (width, limit) = (space.n_columns, space.formula.finish.key_of(radius) * SAME_DISTANCE);
-        let tree = BoxTree::new(points, space, control)?;
-        let blocks = Blocks::new(points.n_rows(), width, |position, values| {
+    ) -> Result<(NeighbourLists, Option<Self>), Error> {
+        source.check_square()?;
+        let (lists, tree) = super::find_nearest(source, k, control)?;
+        let is_square = source.as_points().is_some_and(|points| points.is_square());
+        let prunes = |tree: &BoxTree| source.n_rows().ilog2() as usize >= tree.space.n_columns + 5;
+        let tree = tree.filter(|tree| is_square && prunes(tree));
+        Ok((lists, tree.map(|tree| Self::new(tree, radius, control.level()))))
+    }
+
+    fn new(tree: BoxTree, radius: f64, level: Level) -> Self {
+        let (n_rows, width) = (tree.rows.ids.len(), tree.space.n_columns);
+        let blocks = Blocks::new(n_rows, width, |position, values| {
             values.copy_from_slice(&tree.values_from(position)[..width]);
         });
-        let mut positions = vec![0; points.n_rows()];
+        let mut positions = vec![0; n_rows];
         (0..).zip(&tree.rows.ids).for_each(|(position, &row)| positions[row as usize] = position);
         let mut parents = vec![0; tree.nodes.len()];
-        let mut leaves = vec![(0, 0); points.n_rows().div_ceil(WIDTH)];
+        let mut leaves = vec![(0, 0); n_rows.div_ceil(WIDTH)];
         for (at, node) in (0..).zip(&tree.nodes) {
             match (node.children(), node.rows()) {
                 (Some(halves), _) => halves.into_iter().for_each(|half| parents[half] = at),
                 (None, rows) => leaves[rows.start / WIDTH] = (at, u32::MAX >> (WIDTH - rows.len())),
             }
         }
-        let (level, stack) = (control.level(), Vec::new());
-        Ok(Some(Self { tree, blocks, positions, parents, leaves, radius, limit, level, stack }))
+        let limit = tree.space.formula.finish.key_of(radius) * SAME_DISTANCE;
+        Self { tree, blocks, positions, parents, leaves, radius, limit, level, stack: Vec::new() }
     }
 
     /// Takes `row` out of the set.
@@ -102,12 +100,26 @@ impl Kernel for Nearest<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Self::Output {
-        let Remaining { tree, blocks, positions, leaves, stack, .. } = self.set;
-        let point = &tree.values_from(positions[self.row] as usize)[..tree.space.n_columns];
+        let Remaining { tree, blocks, positions, parents, leaves, stack, .. } = self.set;
+        let position = positions[self.row] as usize;
+        let point = &tree.values_from(position)[..tree.space.n_columns];
         let (mut best, mut best_key, mut limit) =
             ((self.set.radius, EMPTY), f64::INFINITY, self.set.limit);
-        stack.push((0.0, 0));
-        while let Some((bound, at)) = stack.pop() {
+        // The search spreads from the row's own leaf, to the other half of each node above it.
+        let mut searched = leaves[position / WIDTH].0 as usize;
+        stack.push((0.0, searched));
+        loop {
+            let Some((bound, at)) = stack.pop() else {
+                if searched == 0 || tree.clearance(searched, point) > limit {
+                    break;
+                }
+                let other = if searched % 2 == 1 { searched + 1 } else { searched - 1 };
+                if tree.nodes[other].least_id != EMPTY {
+                    stack.push((tree.bound(other, point), other));
+                }
+                searched = parents[searched] as usize;
+                continue;
+            };
             let node = tree.nodes[at];
             let can_only_tie = bound >= best_key && node.least_id >= best.1;
             if node.least_id == EMPTY || bound > limit || can_only_tie {

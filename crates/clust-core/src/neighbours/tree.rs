@@ -183,6 +183,17 @@ impl BoxTree {
         self.fold(self.spans(node).iter().zip(point).map(gap))
     }
 
+    /// A key that no row outside `node` is below, from a point inside it. A plane parts any
+    /// two halves, so no other row is within the box.
+    #[inline(always)]
+    pub(super) fn clearance(&self, node: usize, point: &[f64]) -> f64 {
+        let mut least = f64::INFINITY;
+        for (&[low, high], &x) in self.spans(node).iter().zip(point) {
+            least = lesser(least, lesser(x - low, high - x));
+        }
+        self.fold([least].into_iter())
+    }
+
     /// A key that no pair between two nodes is below.
     #[inline(always)]
     pub(super) fn gap(&self, a: usize, b: usize) -> f64 {

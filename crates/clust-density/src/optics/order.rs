@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use clust_core::distance::Dissimilarity;
-use clust_core::neighbours::{self, NeighbourLists, Remaining};
+use clust_core::neighbours::{NeighbourLists, Remaining};
 use clust_core::{Control, Error, parallel};
 
 use super::frontier::{Frontier, is_better};
@@ -29,7 +29,8 @@ pub(super) fn order(
 ) -> Result<Reachability, Error> {
     let (n_rows, min_samples, max_eps) = (source.n_rows(), settings.min_samples, settings.max_eps);
     control.report("neighbours", 0, n_rows)?;
-    let lists = neighbours::nearest(source, n_rows.min(min_samples + SPARE_NEIGHBOURS), control)?;
+    let k = n_rows.min(min_samples + SPARE_NEIGHBOURS);
+    let (lists, remaining) = Remaining::with_nearest(source, k, max_eps, control)?;
     let core = |row| Some(lists.distances(row)[min_samples - 1]).filter(|&core| core <= max_eps);
     let found = Reachability {
         ordering: Vec::with_capacity(n_rows),
@@ -38,7 +39,6 @@ pub(super) fn order(
         predecessors: vec![-1; n_rows],
     };
     let mut walk = Walk { frontier: Frontier::unreached(n_rows), lists, max_eps, found, control };
-    let remaining = Remaining::new(source, max_eps, control)?;
     control.level().vectorize(
         #[inline(always)]
         || match remaining {
