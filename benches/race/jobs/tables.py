@@ -1,7 +1,5 @@
 """Tables: Gower's matrix, and the command line against whole scripts, from file to file."""
 
-import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from race import datasets
-from race.job import CLUST, Array, Arrays, Case, Job, MissingError, Program, Python, Timed
+from race.job import CLUST, Array, Arrays, Case, Job, Program, Python, Timed
+from race.rscript import in_r
 
 PANDAS = """
 import sys, pandas, sklearn.cluster
@@ -27,17 +26,6 @@ source, k, target = sys.argv[1:]
 table = polars.read_csv(source)
 labels = sklearn.cluster.KMeans(int(k), random_state=0).fit_predict(table.to_numpy())
 table.with_columns(cluster=labels).write_csv(target)
-"""
-
-DAISY = """
-library(cluster)
-table <- read.csv(commandArgs(trailingOnly = TRUE)[1], stringsAsFactors = TRUE)
-requests <- file("stdin", "r")
-while (length(request <- readLines(requests, 1))) {
-  if (request == "run") found <- daisy(table, "gower")
-  cat(if (request == "check") sprintf("%.17g", 2 * sum(found)) else "0", fill = TRUE)
-  flush(stdout())
-}
 """
 
 
@@ -108,22 +96,9 @@ def package_gower(case: Case) -> Timed:
 
 
 def daisy(case: Case) -> Timed:
-    """R waits in a process of its own, so its start-up is not timed, nor its memory measured."""
-    if not shutil.which("Rscript"):
-        raise MissingError("install R and its cluster package")
-    table, script_path = case.folder / "mixed.csv", case.folder / "daisy.R"
-    frame(case).to_csv(table, index=False)
-    script_path.write_text(DAISY)
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(["Rscript", script_path, table], stdin=pipe, stdout=pipe, text=True)
-
-    def ask(request: str) -> float:
-        assert process.stdin and process.stdout
-        print(request, file=process.stdin, flush=True)
-        return float(process.stdout.readline())
-
-    ask("ready")
-    return Timed(lambda: ask("run"), lambda _: ask("check"))
+    frame(case).to_csv(case.folder / "mixed.csv", index=False)
+    prepare = 'table <- read.csv("mixed.csv", stringsAsFactors = TRUE)'
+    return in_r(case.folder, "cluster", prepare, 'daisy(table, "gower")', "2 * sum(found)")
 
 
 def jobs() -> Iterator[Job]:

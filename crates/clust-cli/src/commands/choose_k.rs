@@ -183,6 +183,7 @@ fn as_json(choice: &Choice, data: &Dataset) -> Value {
         let entry = |criterion: &Criterion| Some((criterion.name.clone(), value(criterion)?));
         choice.criteria.iter().filter_map(entry).collect()
     };
+    let columns = if data.has_features() { data.table().columns() } else { &[] };
     json!({
         "k": choice.k,
         "ks": choice.ks,
@@ -193,7 +194,7 @@ fn as_json(choice: &Choice, data: &Dataset) -> Value {
         "noise_shares": choice.noise_shares,
         "n_rows": data.n_rows() + data.n_skipped(),
         "n_skipped": data.n_skipped(),
-        "columns": data.table().columns().iter().map(|column| column.name()).collect::<Vec<_>>(),
+        "columns": columns.iter().map(|column| column.name()).collect::<Vec<_>>(),
     })
 }
 

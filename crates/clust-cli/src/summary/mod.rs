@@ -47,9 +47,9 @@ impl<'a> Summary<'a> {
         Self { title, data, labels, file_labels, streamed: None, sizes, shares: None, findings }
     }
 
-    /// Adds each column's share of the dissimilarity.
+    /// Adds each column's share of the dissimilarity. An empty list says that there is none.
     pub fn with_shares(self, shares: Option<Vec<f64>>) -> Self {
-        Self { shares, ..self }
+        Self { shares: shares.filter(|shares| !shares.is_empty()), ..self }
     }
 
     /// Takes the labels, sizes and SSE of the whole file. Other scores are marked as the sample's.

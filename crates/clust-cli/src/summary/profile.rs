@@ -27,6 +27,7 @@ impl Summary<'_> {
                 || span < 30.0 && table.cells(at).take(1000).any(|days| days.fract().abs() > 0.0);
             let text = |&mean: &f64| match column.kind() {
                 _ if mean.is_nan() => String::new(),
+                _ if self.data.is_on_earth() => format!("{mean:.4}"),
                 ColumnType::Date if has_times() => clust_io::format_date(mean, true),
                 ColumnType::Date => clust_io::format_date(mean.floor(), false),
                 _ => digits_for(mean, size, span),

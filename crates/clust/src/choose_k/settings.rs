@@ -1,5 +1,7 @@
 //! The settings of a search for k, and the search.
 
+use clust_core::sparse::SparseDistances;
+
 use super::candidate::Candidate;
 use super::gap::Gap;
 use super::{Choice, Clusterer, Clustering, Criterion, Index, picks};
@@ -88,6 +90,7 @@ impl<'a> ChooseK<'a> {
         let (ks, control) = (self.checked_ks(data.n_rows())?, &self.control);
         let source = match data {
             Data::Points(points) => Source::owning(PointDistances::new(points, method.metric())?),
+            Data::Sparse(rows) => Source::owning(SparseDistances::new(rows, method.metric())?),
             _ => data.into(),
         };
         let source = &*source;

@@ -130,10 +130,13 @@ impl Clusterer for Method {
 
     fn metric(&self) -> Metric {
         #[cfg(feature = "partition")]
-        if matches!(self, Self::KMeans(own) if *own == own.clone().metric(crate::KMeansMetric::Cosine))
-        {
-            return Metric::Cosine;
+        let cosine = crate::KMeansMetric::Cosine;
+        match self {
+            #[cfg(feature = "partition")]
+            Self::KMeans(own) if *own == own.clone().metric(cosine) => Metric::Cosine,
+            #[cfg(feature = "partition")]
+            Self::MiniBatch(own) if *own == own.clone().metric(cosine) => Metric::Cosine,
+            _ => Metric::Euclidean,
         }
-        Metric::Euclidean
     }
 }

@@ -74,6 +74,8 @@ impl MethodOptions for Options {
             count(regions.of_leaf.len(), "occupied cell"),
             count(regions.min_count as usize, "row"),
         ));
+        // Each axis is halved over its own range, so no column outweighs another.
+        findings.shares = Some(Vec::new());
         findings.detail("levels", model.levels());
         findings.detail("min_count", regions.min_count);
         findings.detail("n_cells", regions.of_leaf.len());
