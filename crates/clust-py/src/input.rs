@@ -1,12 +1,16 @@
 //! Borrowing the arrays of `clust._input.Input`, and handing arrays back.
 
 use clust::distance::{Dissimilarity, PointDistances, Precomputed};
+use clust::sparse::{SparseDistances, SparseRows};
 use clust::table::{Gower, Table};
 use clust::{AnyPoints, Data, Error, Values};
 use clust_core::with_values;
-use numpy::ndarray::Dimension;
+use numpy::ndarray::{ArrayView1, Dimension};
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{
+    AllowTypeChange, Element, PyArray1, PyArray2, PyArrayLike1, PyReadonlyArray, PyReadonlyArray1,
+    PyReadonlyArray2,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -23,7 +27,20 @@ pub struct Input<'py> {
 enum Matrix<'py> {
     F64(PyReadonlyArray2<'py, f64>),
     F32(PyReadonlyArray2<'py, f32>),
+    Sparse(Csr<'py>),
 }
+
+/// SciPy's compressed sparse rows.
+#[derive(FromPyObject)]
+struct Csr<'py> {
+    indptr: PyArrayLike1<'py, usize, AllowTypeChange>,
+    indices: PyArrayLike1<'py, u32, AllowTypeChange>,
+    data: PyArrayLike1<'py, f64, AllowTypeChange>,
+    shape: [usize; 2],
+}
+
+/// Its offsets, columns and values.
+type CsrView<'a> = (ArrayView1<'a, usize>, ArrayView1<'a, u32>, ArrayView1<'a, f64>);
 
 impl Input<'_> {
     /// The part that can cross into a job.
@@ -31,11 +48,18 @@ impl Input<'_> {
         let (values, shape) = match &self.values {
             Matrix::F64(array) => (Values::F64(by_rows(array)?), array.shape()),
             Matrix::F32(array) => (Values::F32(by_rows(array)?), array.shape()),
+            Matrix::Sparse(csr) => (Values::F64(&[]), &csr.shape[..]),
+        };
+        let sparse = match &self.values {
+            Matrix::Sparse(csr) => {
+                Some((csr.indptr.as_array(), csr.indices.as_array(), csr.data.as_array()))
+            }
+            _ => None,
         };
         let weights = self.weights.as_ref().map(by_rows).transpose()?;
         let metric = self.metric.as_deref();
         let table = self.table.as_ref().map(|table| &table.get().0);
-        Ok(View { values, n_rows: shape[0], n_columns: shape[1], weights, metric, table })
+        Ok(View { values, sparse, n_rows: shape[0], n_columns: shape[1], weights, metric, table })
     }
 }
 
@@ -51,6 +75,8 @@ pub fn by_rows<'a, T: Element, D: Dimension>(
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     values: Values<'a>,
+    /// In the place of `values`.
+    sparse: Option<CsrView<'a>>,
     pub n_rows: usize,
     pub n_columns: usize,
     weights: Option<&'a [f64]>,
@@ -66,8 +92,21 @@ impl<'a> View<'a> {
 
     /// The rows, with their weights.
     pub fn points(&self) -> Result<AnyPoints<'a>, Error> {
+        if self.sparse.is_some() {
+            return Err(Error::parameter("the input", "sparse", "dense for this method"));
+        }
         let points = AnyPoints::new(self.values, self.n_columns)?;
         self.weights.map_or(Ok(points), |weights| points.weighted(weights))
+    }
+
+    fn sparse_rows(&self) -> Result<Option<SparseRows>, Error> {
+        let Some((offsets, columns, values)) = self.sparse else { return Ok(None) };
+        let rows =
+            SparseRows::new(offsets.to_vec(), columns.to_vec(), values.to_vec(), self.n_columns)?;
+        match self.weights {
+            Some(weights) => rows.weighted(weights.to_vec()).map(Some),
+            None => Ok(Some(rows)),
+        }
     }
 
     /// The rows' dissimilarities among themselves, under the metric or as given.
@@ -82,7 +121,10 @@ impl<'a> View<'a> {
             })),
             name => {
                 let metric = name.map(str::parse).transpose()?.unwrap_or_default();
-                Box::new(PointDistances::new(self.points()?, metric)?)
+                match self.sparse_rows()? {
+                    Some(rows) => Box::new(SparseDistances::owning(rows, metric)?),
+                    None => Box::new(PointDistances::new(self.points()?, metric)?),
+                }
             }
         })
     }
@@ -93,7 +135,10 @@ impl<'a> View<'a> {
             return job(table.into());
         }
         match self.metric {
-            None => job(self.points()?.into()),
+            None => match self.sparse_rows()? {
+                Some(rows) => job((&rows).into()),
+                None => job(self.points()?.into()),
+            },
             Some("precomputed:new") => job(Data::Distances(&with_values!(self.values, |values| {
                 Precomputed::between(values, self.n_columns)?
             }))),

@@ -15,16 +15,18 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 EXPORTED = [getattr(clust, name) for name in clust.__all__]
 CLASSES = [item for item in EXPORTED if inspect.isclass(item) and issubclass(item, Estimator)]
 
-WEIGHTS_SEED_DIFFERENTLY = {
-    "check_sample_weight_equivalence_on_dense_data": (
-        "random starts differ between weighted rows and shuffled repeats, as in scikit-learn"
-    ),
-}
+WEIGHTS_SEED_DIFFERENTLY = dict.fromkeys(
+    [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ["dense", "sparse"]],
+    "random starts differ between weighted rows and shuffled repeats, as in scikit-learn",
+)
 
 # For each estimator, the checks that it fails and why.
 EXPECTED_FAILURES = {
     "FuzzyCMeans": WEIGHTS_SEED_DIFFERENTLY,
+    "Isodata": WEIGHTS_SEED_DIFFERENTLY | {"check_clustering": "n_clusters is only a target"},
     "KMeans": WEIGHTS_SEED_DIFFERENTLY,
+    "KModes": {"check_clustering": "each distinct number is a category, so blobs mean nothing"},
+    "MiniBatchKMeans": WEIGHTS_SEED_DIFFERENTLY,
 }
 
 # Settings that Rust requires, having no default for them.

@@ -53,6 +53,12 @@ impl<'a> SparseDistances<'a> {
         Ok(Self::unchecked(Cow::Borrowed(rows), None, metric))
     }
 
+    /// As [`Self::new`], taking over the rows.
+    pub fn owning(rows: SparseRows, metric: Metric) -> Result<Self, Error> {
+        check(&rows, metric)?;
+        Ok(Self::unchecked(Cow::Owned(rows), None, metric))
+    }
+
     /// From new `rows` to `targets`, such as training rows or medoids.
     pub fn between(
         rows: Cow<'a, SparseRows>,

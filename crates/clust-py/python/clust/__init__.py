@@ -11,9 +11,13 @@ from ._fuzzy import FuzzyCMeans, cmeans
 from ._gower import gower
 from ._hdbscan import HDBSCAN
 from ._hierarchy import AgglomerativeClustering, Diana, Genie
+from ._isodata import Isodata
 from ._kmeans import KMeans
+from ._kmedoids import KMedoids
+from ._minibatch import MiniBatchKMeans
 from ._mixture import GaussianMixture
 from ._optics import OPTICS, cluster_optics_dbscan, cluster_optics_xi
+from ._prototypes import KModes, KPrototypes
 from ._sting import Sting
 
 __all__ = [
@@ -30,7 +34,12 @@ __all__ = [
     "EpsChoice",
     "Genie",
     "HDBSCAN",
+    "Isodata",
     "KMeans",
+    "KMedoids",
+    "KModes",
+    "KPrototypes",
+    "MiniBatchKMeans",
     "OPTICS",
     "Sting",
     "choose_k",

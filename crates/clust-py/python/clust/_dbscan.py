@@ -107,7 +107,7 @@ class DBSCAN(WeightedClusterer, SourceClusterer):
     def _describe(self, model: Model, data: Input) -> None:
         super()._describe(model, data)
         self.core_sample_indices_: NDArray[np.intp] = native.core_rows(model)
-        self.components_: Floats = self._rows(data).take(self.core_sample_indices_, axis=0)
+        self.components_: Floats = self._rows(data)[self.core_sample_indices_]
 
     def choose_eps(self, X: ArrayLike) -> EpsChoice:
         """Suggests an `eps` for `X` under the other settings, and changes nothing."""

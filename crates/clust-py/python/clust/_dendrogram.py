@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._clust import Method, Run
 from ._clust import hierarchy as native
-from ._input import Input, Labels, as_doubles, as_matrix
+from ._input import Input, Labels, as_doubles
 from ._metric import Metric, measured
 from ._source import gower_input
+from ._sparse import as_rows
 
 Doubles = NDArray[np.float64]
 
@@ -18,7 +19,7 @@ Doubles = NDArray[np.float64]
 def _distances(X: Any, metric: Metric) -> Input | Doubles:
     if np.ndim(X) == 1:
         return as_doubles(X, "a condensed matrix", (len(X),))
-    return gower_input(X) if metric == "gower" else measured(as_matrix(X), metric, {})
+    return gower_input(X) if metric == "gower" else measured(as_rows(X, metric=metric), metric, {})
 
 
 def check_euclidean(method: str, metric: Metric, data: Input | Doubles) -> None:

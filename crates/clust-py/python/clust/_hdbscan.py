@@ -133,7 +133,9 @@ class HDBSCAN(SourceClusterer):
             working_memory=64,
             **self._metric_params(),
         )
-        return np.asarray(rows[np.concatenate(list(totals)).argmin()])
+        medoid = rows[[np.concatenate(list(totals)).argmin()]]
+        # The product takes the one row out of a sparse matrix too.
+        return np.asarray(np.ones(1, rows.dtype) @ medoid)
 
     @property
     def condensed_tree_(self) -> NDArray[Any]:
@@ -167,4 +169,4 @@ class HDBSCAN(SourceClusterer):
 
 
 def _centroid(rows: Floats, weights: Doubles) -> Floats:
-    return np.asarray(np.average(rows, axis=0, weights=weights))
+    return np.asarray(weights @ rows / weights.sum())

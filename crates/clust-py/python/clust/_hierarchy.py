@@ -38,7 +38,7 @@ class TreeClusterer(SourceClusterer):
             raise ValueError(f"distance_threshold is {threshold!r}, but must be 0 or more")
         # As in scikit-learn, a merge exactly at the threshold is not made.
         height = math.nextafter(threshold, 0) if threshold > 0 else None
-        return settings | {"k": len(data.values), "height": height}
+        return settings | {"k": data.values.shape[0], "height": height}
 
     def _describe(self, model: Model, data: Input) -> None:
         super()._describe(model, data)

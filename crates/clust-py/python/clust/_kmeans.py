@@ -13,7 +13,8 @@ from sklearn.utils import Tags
 from ._base import WeightedClusterer
 from ._clust import Method, Model
 from ._clust import kmeans as native
-from ._input import Floats, Input, Seed, as_doubles
+from ._input import Floats, Input, Seed, as_doubles, as_weights
+from ._sparse import as_rows
 
 
 class CentreClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WeightedClusterer):
@@ -22,6 +23,13 @@ class CentreClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Weighte
     cluster_centers_: Floats
     inertia_: float
     n_iter_: int
+    _takes_sparse = True
+
+    def _input(self, X: ArrayLike, sample_weight: ArrayLike | None, *, reset: bool) -> Input:
+        if not self._takes_sparse:
+            return super()._input(X, sample_weight, reset=reset)
+        values = as_rows(X, self, reset=reset)
+        return Input(values, as_weights(sample_weight, values.shape[0]))
 
     def _describe(self, model: Model, data: Input) -> None:
         super()._describe(model, data)
@@ -64,12 +72,13 @@ class CentreClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Weighte
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = self._takes_sparse
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
 
 class KMeans(CentreClusterer):
-    """k-means: the centres that leave the least sum of squared distances.
+    """k-means: the centres that leave the least sum of squared distances. `X` may be sparse.
 
     Parameters
     ----------

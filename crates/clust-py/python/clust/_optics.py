@@ -98,7 +98,7 @@ class OPTICS(SourceClusterer):
     def _settings(self, data: Input) -> dict[str, Any]:
         settings = super()._settings(data)
         for name in ("min_samples", "min_cluster_size"):
-            settings[name] = as_size(settings[name], len(data.values))
+            settings[name] = as_size(settings[name], data.values.shape[0])
         if self.cluster_method == "dbscan":
             settings["eps"] = self.max_eps if self.eps is None else self.eps
         elif self.cluster_method != "xi":

@@ -9,8 +9,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
 from ._base import Clusterer
-from ._input import Floats, Input, as_matrix, as_weights
+from ._input import Floats, Input, as_weights
 from ._metric import Metric, measured, rust_name
+from ._sparse import as_rows
 from ._table import Frame, typed
 
 
@@ -44,12 +45,12 @@ class SourceClusterer(Clusterer):
             data = gower_input(X)
             validate_data(self, X, reset=reset, skip_check_array=True)
             return data
-        values = as_matrix(X, self, reset=reset)
+        values = as_rows(X, self, reset=reset, metric=self.metric)
         name = rust_name(self.metric, params)
         if reset:
             if name is None:
                 self._training_rows = values.copy()
-            weights = as_weights(sample_weight, len(values))
+            weights = as_weights(sample_weight, values.shape[0])
             return measured(values, self.metric, params)._replace(weights=weights)
         if name is None:
             values = pairwise_distances(values, self._training_rows, metric=self.metric, **params)
@@ -63,5 +64,6 @@ class SourceClusterer(Clusterer):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.metric == "precomputed"
+        tags.input_tags.sparse = self.metric not in ("gower", "precomputed")
         tags.input_tags.allow_nan = self.metric == "gower"
         return tags

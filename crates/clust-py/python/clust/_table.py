@@ -131,7 +131,7 @@ def categories(column: Any) -> Column:
     """Any column as a nominal one. Its levels are sorted, so that no dtype changes a tie."""
     codes, values = _factorize(column)
     # Values with one text, such as 1 and "1", are one category.
-    words = [None if _is_gap(value) else word(value) for value in values]
+    words = [None if is_gap(value) else word(value) for value in values]
     known = {text: value for text, value in zip(words, values, strict=True) if text is not None}
     are_numbers = all(isinstance(value, Real) for value in known.values())
     order = sorted(known, key=known.__getitem__) if are_numbers else sorted(known)
@@ -164,7 +164,7 @@ def _factorize(column: Any) -> tuple[NDArray[np.intp], list[Any]]:
     return np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)), list(places)
 
 
-def _is_gap(value: Any) -> bool:
+def is_gap(value: Any) -> bool:
     try:
         return value is None or bool(value != value)
     except TypeError:

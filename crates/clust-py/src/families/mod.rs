@@ -11,6 +11,7 @@ mod hierarchy;
 mod kmeans;
 mod metrics;
 mod mixture;
+mod partition;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(hierarchy::hierarchy))?;
@@ -22,5 +23,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(cobweb::cobweb))?;
     module.add_wrapped(pyo3::wrap_pymodule!(fuzzy::fuzzy))?;
     module.add_wrapped(pyo3::wrap_pymodule!(mixture::mixture))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(partition::partition))?;
     Ok(())
 }

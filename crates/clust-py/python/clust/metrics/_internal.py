@@ -11,11 +11,14 @@ from .._clust import metrics as native
 from .._input import Input, Seed, as_doubles, as_matrix, as_seed
 from .._metric import Metric, measured
 from .._source import gower_input
+from .._sparse import as_rows
 from ._arguments import Noise, as_count, as_labels
 
 
 def _data(X: ArrayLike, metric: Metric, params: dict[str, Any]) -> Input:
-    return gower_input(X) if metric == "gower" else measured(as_matrix(X), metric, params)
+    return (
+        gower_input(X) if metric == "gower" else measured(as_rows(X, metric=metric), metric, params)
+    )
 
 
 def internal_scores(
