@@ -111,8 +111,11 @@ fn to_save(model: &Model, data: &Dataset, console: &Console) -> Result<SavedMode
     if !data.has_features() {
         return Ok(saved);
     }
-    if let Some(exemplars) = model.exemplars() {
-        let rows = count(exemplars.labels().len(), "row");
+    let n_rows = match model {
+        Model::Cobweb(tree) => Some(tree.n_leaves()),
+        _ => model.exemplars().map(|exemplars| exemplars.labels().len()),
+    };
+    if let Some(rows) = n_rows.map(|n_rows| count(n_rows, "row")) {
         console.note(format!("the saved model holds {rows} of the data, in the columns used"));
     }
     Ok(saved.with_preparation(data.preparation().clone())?)

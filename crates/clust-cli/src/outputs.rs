@@ -111,7 +111,8 @@ impl<'a> Outputs<'a> {
             let mut file = stage(path, console)?.verbatim(self.args.verbatim);
             let label = |row| summary.label(row).map(i64::from);
             let added = NewColumn { name: LABEL_COLUMN, cells: NewCells::Integers(&label) };
-            let details = if self.args.details { summary.per_row() } else { Vec::new() };
+            let has_details = self.args.details || summary.writes_columns();
+            let details = if has_details { summary.per_row() } else { Vec::new() };
             let added: Vec<_> =
                 [added].into_iter().chain(details.iter().map(|values| values.column())).collect();
             let written = data.input().write(&mut file, &added, console.control())?;

@@ -1,6 +1,7 @@
 //! The commands, a file each.
 
 mod choose_k;
+mod cobweb;
 mod density;
 mod distance;
 mod hierarchy;
@@ -8,6 +9,7 @@ mod kmeans;
 mod partition;
 mod predict;
 mod score;
+mod soft;
 mod tendency;
 
 use anyhow::Result;
@@ -46,6 +48,12 @@ pub enum Command {
     Denclue(Fit<density::denclue::Options>),
     /// STING: regions of grid cells, for very many rows in few columns
     Sting(Fit<density::sting::Options>),
+    /// Fuzzy c-means: every row belongs to every cluster, to a degree
+    Fcm(Fit<soft::Fuzzy>),
+    /// A Gaussian mixture: ellipsoids, with each row's probabilities
+    Gmm(Fit<soft::Mixture>),
+    /// COBWEB: a tree of concepts, from categories, numbers and gaps
+    Cobweb(Fit<cobweb::Options>),
     /// Label new rows with a saved model
     Predict(predict::Predict),
     /// Score labels by the data, and against known classes
@@ -75,6 +83,9 @@ impl Command {
             Self::Hdbscan(command) => command.run(console),
             Self::Denclue(command) => command.run(console),
             Self::Sting(command) => command.run(console),
+            Self::Fcm(command) => command.run(console),
+            Self::Gmm(command) => command.run(console),
+            Self::Cobweb(command) => command.run(console),
             Self::Predict(command) => command.run(console),
             Self::Score(command) => command.run(console),
             Self::ChooseK(command) => command.run(console),

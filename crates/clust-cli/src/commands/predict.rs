@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use clust::SavedModel;
 
+use super::soft::Memberships;
 use crate::console::Console;
 use crate::data::{Dataset, FileArgs};
 use crate::outputs::{OutputArgs, Outputs};
@@ -24,6 +25,9 @@ pub struct Predict {
     output: OutputArgs,
 
     #[command(flatten)]
+    memberships: Memberships,
+
+    #[command(flatten)]
     file: FileArgs,
 }
 
@@ -38,6 +42,7 @@ impl Predict {
         let data = Dataset::for_model(&self.file, &saved, self.truth.as_deref(), console)?;
         let labels = data.with_data(|data| saved.model().predict_with(data, console.control()))?;
         let mut findings = Findings::default();
+        self.memberships.add(saved.model(), &data, &mut findings, console)?;
         findings.compare(&data, &labels)?;
         let summary =
             Summary::new("prediction", &data, &labels, saved.model().n_clusters(), findings);

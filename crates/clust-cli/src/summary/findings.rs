@@ -28,6 +28,7 @@ pub struct Findings {
     pub shares: Option<Vec<f64>>,
     pub(super) tables: Vec<String>,
     pub(super) columns: Vec<(String, RowValues)>,
+    writes_columns: bool,
     /// Set by a method that leaves outliers as noise.
     pub(super) remedy_for_noise: Option<&'static str>,
 }
@@ -36,6 +37,12 @@ pub struct Findings {
 pub(super) enum RowValues {
     Whole(Vec<i32>),
     Real(Vec<f64>),
+}
+
+impl super::Summary<'_> {
+    pub fn writes_columns(&self) -> bool {
+        self.findings.writes_columns
+    }
 }
 
 impl Findings {
@@ -57,6 +64,11 @@ impl Findings {
     /// Adds a value for each row, to the JSON object and to `--details`.
     pub fn column(&mut self, name: &str, values: Vec<f64>) {
         self.columns.push((name.to_owned(), RowValues::Real(values)));
+    }
+
+    /// Has `-o` write the columns even without `--details`.
+    pub fn write_columns(&mut self) {
+        self.writes_columns = true;
     }
 
     /// As [`Self::column`], for whole numbers.

@@ -9,5 +9,6 @@ mod kmeans;
 mod output;
 mod partition;
 mod predict;
+mod prob;
 mod scores;
 mod support;
