@@ -41,6 +41,9 @@ pub enum Error {
     TooLarge { what: &'static str, bytes: u128, alternative: &'static str },
     #[error("not a valid clust model: {reason}")]
     InvalidModel { reason: String },
+    /// A failure outside clust: of a file, or of a method or index of the user's own.
+    #[error("{message}")]
+    External { message: String },
     #[error("cancelled")]
     Cancelled,
 }

@@ -2,6 +2,7 @@
 //! kernels, neighbour search, and threads that never change a result.
 
 pub mod distance;
+pub mod generate;
 pub mod hierarchy;
 pub mod kernel;
 pub mod memory;

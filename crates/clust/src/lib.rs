@@ -21,6 +21,7 @@
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
 pub mod choose_k;
+pub mod compare;
 
 mod method;
 mod model;
@@ -30,7 +31,7 @@ mod saved;
 pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
     AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,
-    Warning, distance, hierarchy, neighbours, sparse, table,
+    Warning, distance, generate, hierarchy, neighbours, sparse, table,
 };
 #[cfg(feature = "density")]
 pub use clust_density::{

@@ -93,7 +93,7 @@ fn invalid(reason: impl ToString) -> Error {
     Error::InvalidModel { reason: reason.to_string() }
 }
 
-fn encode(value: &impl Serialize) -> Value {
+pub(crate) fn encode(value: &impl Serialize) -> Value {
     let mut tree = serde_value::to_value(value).expect("models are plain data");
     let as_object = |float: f64| {
         let entry = (Value::String(FLOAT_KEY.to_owned()), Value::String(float.to_string()));
@@ -107,7 +107,7 @@ fn encode(value: &impl Serialize) -> Value {
     tree
 }
 
-fn decode<T: for<'de> Deserialize<'de>>(mut tree: Value) -> Result<T, Error> {
+pub(crate) fn decode<T: for<'de> Deserialize<'de>>(mut tree: Value) -> Result<T, Error> {
     let key = Value::String(FLOAT_KEY.to_owned());
     replace(&mut tree, &|node| {
         let Value::Map(entries) = node else { return None };

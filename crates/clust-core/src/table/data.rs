@@ -39,6 +39,12 @@ impl Table {
         Ok(Self { columns, values, gaps })
     }
 
+    /// A copy of `points`, in columns named `column_1`, `column_2` and so on.
+    pub fn from_points(points: crate::AnyPoints<'_>) -> Result<Self, Error> {
+        let column = |number| Column::new(format!("column_{number}"), ColumnType::Interval);
+        Self::new((1..=points.n_columns()).map(column).collect(), points.gather(0..points.n_rows()))
+    }
+
     /// The number of rows.
     pub fn n_rows(&self) -> usize {
         self.values.len() / self.columns.len()

@@ -12,14 +12,14 @@ use crate::{Control, Error, NOISE, Points};
 /// Leaving hard rows out would improve every index, some without bound. So each noise
 /// row is scored in the cluster of its nearest clustered row, and scores are then
 /// made worse in proportion to the noise.
-pub(super) struct Candidate<'a> {
+pub(crate) struct Candidate<'a> {
     /// Without noise, unless all rows are.
-    pub(super) labels: Cow<'a, [i32]>,
-    pub(super) noise_share: f64,
+    pub(crate) labels: Cow<'a, [i32]>,
+    pub(crate) noise_share: f64,
 }
 
 impl<'a> Candidate<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         clustering: &'a Clustering,
         source: &dyn Dissimilarity,
         control: &Control,
@@ -43,7 +43,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// `score`, charged for the noise; `None` if all rows are noise.
-    pub(super) fn charge(&self, score: f64, direction: Direction) -> Option<f64> {
+    pub(crate) fn charge(&self, score: f64, direction: Direction) -> Option<f64> {
         let kept = 1.0 - self.noise_share;
         let shrinking_hurts = direction.prefers(score, 0.0);
         (kept > 0.0 && !score.is_nan())

@@ -21,6 +21,7 @@ mod settings;
 mod soft;
 mod traits;
 
+pub(crate) use candidate::Candidate;
 pub use choice::{Choice, Criterion};
 pub use settings::ChooseK;
 pub use traits::{Clusterer, Clustering, Index};

@@ -1,4 +1,5 @@
 //! The facade, as a user of the `clust` crate sees it.
 
 mod choose_k;
+mod compare;
 mod conformance;

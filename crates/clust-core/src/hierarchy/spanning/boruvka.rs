@@ -86,7 +86,7 @@ impl<'a> Rounds<'a> {
         let (n_rows, width) = (tree.rows.ids.len(), tree.space.n_columns);
         let filter = Filter::new(&tree.rows.values, tree, control)?;
         // Where a search costs much, longer lists repay their upkeep.
-        let k = min_samples.max(if filter.is_some() { 8 } else { 5 });
+        let k = min_samples.max(if filter.is_some() { 8 } else { 6 });
         let n_listed = k.min(16) - 1;
         let (mut cores, mut floors) = (vec![0.0; n_rows], vec![0.0; n_rows]);
         let mut lists = vec![0; n_rows * n_listed];
