@@ -1,9 +1,10 @@
 """Cluster analysis: exact, fast methods with scikit-learn's interface."""
 
-from . import metrics
+from . import datasets, metrics
 from ._choose_k import Choice, choose_k
 from ._clust import __version__ as __version__
 from ._cobweb import Cobweb
+from ._compare import Comparison, Index, compare
 from ._dbscan import DBSCAN, EpsChoice
 from ._denclue import Denclue
 from ._dendrogram import Dendrogram, linkage
@@ -18,9 +19,16 @@ from ._minibatch import MiniBatchKMeans
 from ._mixture import GaussianMixture
 from ._optics import OPTICS, cluster_optics_dbscan, cluster_optics_xi
 from ._prototypes import KModes, KPrototypes
+from ._report import Report, report
 from ._sting import Sting
 
 __all__ = [
+    "Comparison",
+    "Index",
+    "Report",
+    "compare",
+    "datasets",
+    "report",
     "Cobweb",
     "FuzzyCMeans",
     "GaussianMixture",

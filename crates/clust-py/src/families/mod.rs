@@ -4,14 +4,17 @@ use pyo3::prelude::*;
 
 mod choose_k;
 mod cobweb;
+mod compare;
 mod density;
 mod fuzzy;
+mod generate;
 mod gower;
 mod hierarchy;
 mod kmeans;
 mod metrics;
 mod mixture;
 mod partition;
+mod report;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(hierarchy::hierarchy))?;
@@ -24,5 +27,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(fuzzy::fuzzy))?;
     module.add_wrapped(pyo3::wrap_pymodule!(mixture::mixture))?;
     module.add_wrapped(pyo3::wrap_pymodule!(partition::partition))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(compare::compare))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(generate::generate))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(report::report))?;
     Ok(())
 }

@@ -134,6 +134,14 @@ impl<'a> Entry<'a> {
         Ok(Self::grid(name, grid.into_iter().map(setting).collect::<Result<Vec<_>, Error>>()?))
     }
 
+    /// The same method with each setting wrapped, as for timing, logging or running elsewhere.
+    pub fn map<'b, C: Contender + 'b>(
+        self,
+        wrap: impl Fn(Box<dyn Contender + 'a>) -> C,
+    ) -> Entry<'b> {
+        Entry::grid(self.name, self.settings.into_iter().map(|(text, own)| (text, wrap(own))))
+    }
+
     /// The same method under another name.
     #[must_use]
     pub fn named(self, name: impl Into<String>) -> Self {

@@ -1,7 +1,8 @@
 //! The indices of a comparison.
 
+use super::Task;
 use crate::metrics::{Contingency, Direction, External, Internal, Scorer};
-use crate::{Control, Data, Error};
+use crate::{Control, Error};
 
 /// Indices that take all pairs of rows take them among at most this many.
 pub(super) const SAMPLE_SIZE: usize = 10_000;
@@ -25,7 +26,7 @@ pub trait Judge: Sync {
     /// `truth` is empty unless it is needed, and negative where a row's class is unknown.
     fn score(
         &self,
-        data: Data<'_>,
+        task: &Task<'_>,
         truth: &[i32],
         labels: &[i32],
         control: &Control,
@@ -63,7 +64,13 @@ impl Judge for External {
         true
     }
 
-    fn score(&self, _: Data<'_>, truth: &[i32], labels: &[i32], _: &Control) -> Result<f64, Error> {
+    fn score(
+        &self,
+        _: &Task<'_>,
+        truth: &[i32],
+        labels: &[i32],
+        _: &Control,
+    ) -> Result<f64, Error> {
         let known = truth.iter().zip(labels).filter(|(class, _)| **class >= 0);
         let (classes, labels): (Vec<i32>, Vec<i32>) = known.unzip();
         Contingency::new(&classes, &labels)?.score(*self)
@@ -85,12 +92,12 @@ impl Judge for Internal {
 
     fn score(
         &self,
-        data: Data<'_>,
+        task: &Task<'_>,
         _: &[i32],
         labels: &[i32],
         control: &Control,
     ) -> Result<f64, Error> {
-        Scorer::new(data).sample(SAMPLE_SIZE, 0).control(control).score(*self, labels)
+        Scorer::new(task.data).sample(SAMPLE_SIZE, 0).control(control).score(*self, labels)
     }
 }
 
@@ -109,11 +116,11 @@ impl<J: Judge + ?Sized> Judge for Box<J> {
 
     fn score(
         &self,
-        data: Data<'_>,
+        task: &Task<'_>,
         truth: &[i32],
         labels: &[i32],
         control: &Control,
     ) -> Result<f64, Error> {
-        J::score(self, data, truth, labels, control)
+        J::score(self, task, truth, labels, control)
     }
 }

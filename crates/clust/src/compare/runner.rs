@@ -100,10 +100,10 @@ impl<'c, 'a> Runner<'c, 'a> {
         let (charged, mut scores) = (charged.transpose()?, Vec::new());
         for judge in &self.plan.judges {
             let score = match charged.as_ref().filter(|_| !judge.needs_truth()) {
-                Some(charged) => (judge.score(set.data, &[], &charged.labels, &self.quiet))
+                Some(charged) => (judge.score(task, &[], &charged.labels, &self.quiet))
                     .map(|score| charged.charge(score, judge.direction())),
                 None => judge
-                    .score(set.data, set.truth.unwrap_or(&[]), &clustering.labels, &self.quiet)
+                    .score(task, set.truth.unwrap_or(&[]), &clustering.labels, &self.quiet)
                     .map(Some),
             };
             scores.push(match score {

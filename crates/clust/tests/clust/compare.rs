@@ -8,7 +8,7 @@ use clust::compare::{
 };
 use clust::generate::{self, Sample};
 use clust::metrics::{Direction, External, Internal};
-use clust::{Control, Data, Error};
+use clust::{Control, Error};
 use clust_testkit::{assert_close, fixture_json};
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ impl Judge for ClusterCount {
         false
     }
 
-    fn score(&self, _: Data<'_>, _: &[i32], labels: &[i32], _: &Control) -> Result<f64, Error> {
+    fn score(&self, _: &Task<'_>, _: &[i32], labels: &[i32], _: &Control) -> Result<f64, Error> {
         Ok(f64::from(labels.iter().max().unwrap() + 1))
     }
 }
