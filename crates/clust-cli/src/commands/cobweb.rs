@@ -1,6 +1,6 @@
 //! `clust cobweb`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use clust::table::Table;
 use clust::{Cobweb, DataKind, Method, Model};
@@ -44,6 +44,18 @@ impl MethodOptions for Options {
     fn method(&self, _: u64) -> Method {
         let method = self.depth.into_iter().fold(Cobweb::new(), Cobweb::depth);
         self.acuity.into_iter().fold(method, Cobweb::acuity).into()
+    }
+
+    fn adapt(
+        &self,
+        method: Method,
+        data: &Dataset,
+        _: &mut Findings,
+        _: &Console,
+    ) -> Result<Method> {
+        let is_even = data.column_weights().iter().all(|&weight| weight == 1.0);
+        ensure!(is_even, "cobweb takes no --column-weight; leave a column out with --ignore");
+        Ok(method)
     }
 
     fn describe(model: &Model, findings: &mut Findings) {

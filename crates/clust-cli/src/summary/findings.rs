@@ -104,7 +104,8 @@ impl Findings {
                 let title = if has_noise { "silhouette without noise" } else { "silhouette" };
                 self.scores.push(Score { key: "silhouette", title, value, sample })
             }
-            Err(clust::Error::Undefined { .. }) => {}
+            // A method that needs no distances may have clustered rows that have none.
+            Err(clust::Error::Undefined { .. } | clust::Error::Pair { .. }) => {}
             Err(error) => return Err(data.explain(error)),
         }
         Ok(())

@@ -80,3 +80,10 @@ fn cobweb_shows_cuts_saves_and_predicts_gaps() {
     assert_eq!(labels(&folder.json("predict model.json animals.csv")), labels(&found));
     assert_eq!(sizes(&folder.json("cobweb animals.csv --depth 9")), [1; 5]);
 }
+
+#[test]
+fn cobweb_takes_rows_that_share_no_column_but_no_column_weights() {
+    let folder = Folder::new().with("gaps.csv", "a,b\nx,\n,u\ny,v\ny,v\n");
+    assert!(labels(&folder.json("cobweb gaps.csv")).iter().all(Option::is_some));
+    assert_says(&folder.fail("cobweb gaps.csv --column-weight a=2"), &["--ignore"]);
+}

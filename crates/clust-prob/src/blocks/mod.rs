@@ -14,7 +14,7 @@
 //! while let Some(step) = iteration.step() {
 //!     let mut total = step.statistics(blocks[0], &Control::new())?;
 //!     total.merge(&step.statistics(blocks[1], &Control::new())?)?;
-//!     iteration.update(&total)?;
+//!     iteration.update(&total, &Control::new())?;
 //! }
 //! let model = iteration.finish()?;
 //! assert!((model.means()[1] - 11.0).abs() < 1e-9);

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_2_SQRT_PI;
 
-use super::schema::{Instance, Schema};
+use super::schema::{Instance, LISTED, Schema};
 
 /// Of one nominal attribute: the rows with a value, and the sum of the squared counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,6 +19,11 @@ impl Tally {
     /// With one more row, of a category that had `count`.
     fn with(self, count: u32) -> Self {
         Self { n: self.n + 1.0, squares: self.squares + 2.0 * f64::from(count) + 1.0 }
+    }
+
+    /// With other rows, given the sum of the products of the two's counts.
+    fn plus(self, other: Self, products: f64) -> Self {
+        Self { n: self.n + other.n, squares: self.squares + other.squares + 2.0 * products }
     }
 
     pub(super) fn score(self) -> f64 {
@@ -166,8 +171,7 @@ impl Counts {
                 .filter_map(|(key, a)| Some(product((a, many.others.get(key)?))))
                 .sum::<u64>();
         }
-        let (own, more) = (self.tallies[at], other.tallies[at]);
-        Tally { n: own.n + more.n, squares: own.squares + more.squares + 2.0 * products as f64 }
+        self.tallies[at].plus(other.tallies[at], products as f64)
     }
 
     /// The score that it would have with one more row.
@@ -180,10 +184,42 @@ impl Counts {
         nominal.sum::<f64>() + numeric_score(schema, spreads)
     }
 
-    /// The score that it would have with another concept's rows and one more.
-    pub(super) fn score_merged(&self, schema: &Schema, other: &Self, instance: &Instance) -> f64 {
+    /// The score that it would have with another concept's rows and one more, or else any
+    /// number from that up to `needed`.
+    pub(super) fn score_merged(
+        &self,
+        schema: &Schema,
+        other: &Self,
+        instance: &Instance,
+        needed: f64,
+    ) -> f64 {
+        let exact = |at| self.joint_tally(schema, other, at);
+        if !self.others.is_empty() && !other.others.is_empty() {
+            // Cauchy and Schwarz's bound mostly spares a pass over a column's many categories.
+            let bound = |at: usize| match schema.listed[at].len() {
+                LISTED => {
+                    let (own, more) = (self.tallies[at], other.tallies[at]);
+                    own.plus(more, (own.squares * more.squares).sqrt())
+                }
+                _ => exact(at),
+            };
+            let highest = self.score_joint(schema, other, instance, bound);
+            if highest < needed {
+                return highest;
+            }
+        }
+        self.score_joint(schema, other, instance, exact)
+    }
+
+    fn score_joint(
+        &self,
+        schema: &Schema,
+        other: &Self,
+        instance: &Instance,
+        joint_tally: impl Fn(usize) -> Tally,
+    ) -> f64 {
         let nominal = instance.categories.iter().enumerate().map(|(at, category)| {
-            let tally = self.joint_tally(schema, other, at);
+            let tally = joint_tally(at);
             let count =
                 |category| self.count(schema, at, category) + other.count(schema, at, category);
             category.map_or(tally, |category| tally.with(count(category))).score()

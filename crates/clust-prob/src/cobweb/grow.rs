@@ -157,9 +157,11 @@ impl Tree {
         let [a, b] = [best, second].map(|position| &self.nodes[children[position]].counts);
         // Each utility is multiplied by n + 1.
         let rest = total - counts.score_with(&self.schema, instance);
+        let add = (Operator::Add(best), (rest + best_gain) / k);
         let merge = (children.len() >= 3).then(|| {
-            let merged = a.score_merged(&self.schema, b, instance);
-            (Operator::Merge(best, second), (rest + merged - a.score - b.score) / (k - 1.0))
+            let others = rest - a.score - b.score;
+            let merged = a.score_merged(&self.schema, b, instance, add.1 * (k - 1.0) - others);
+            (Operator::Merge(best, second), (others + merged) / (k - 1.0))
         });
         let n_freed = self.children(children[best]).len();
         let split = (n_freed > 0).then(|| {
@@ -169,7 +171,6 @@ impl Tree {
         });
         let create = Some((Operator::Create, (rest + single_score) / (k + 1.0)));
         let slack = ROUNDING * total / k;
-        let add = (Operator::Add(best), (rest + best_gain) / k);
         let options = [create, merge, split].into_iter().flatten();
         match options.fold(add, |top, next| if next.1 > top.1 + slack { next } else { top }) {
             (operator, utility) if utility > slack => operator,

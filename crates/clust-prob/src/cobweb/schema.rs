@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// The default acuity, in standard deviations of a column.
 const RELATIVE_ACUITY: f64 = 0.25;
 /// A column's first so many categories have a count in every concept; later ones only if seen.
-const LISTED: usize = 32;
+pub(super) const LISTED: usize = 32;
 
 /// How a numeric column is read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

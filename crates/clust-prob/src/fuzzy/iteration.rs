@@ -1,7 +1,7 @@
 //! The update of fuzzy c-means, and when to stop.
 
 use clust_core::kernel::squared_distance;
-use clust_core::{Error, Warning};
+use clust_core::{Control, Error, Warning};
 
 use super::model::Fitted;
 use super::{FuzzyCMeans, FuzzyModel};
@@ -46,7 +46,8 @@ impl FuzzyIteration {
     }
 
     /// Takes the current step's statistics, merged over all rows.
-    pub fn update(&mut self, statistics: &Statistics) -> Result<(), Error> {
+    pub fn update(&mut self, statistics: &Statistics, control: &Control) -> Result<(), Error> {
+        control.check()?;
         let Some(step) = &self.step else { return Ok(()) };
         let (moments, enough) = (step.moments(statistics)?, self.tol * self.tol);
         let is_converged = self.n_iter() > 0 && statistics.change() < enough;

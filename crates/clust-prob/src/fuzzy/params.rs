@@ -109,7 +109,7 @@ impl FuzzyCMeans {
             let mut iteration = FuzzyIteration::new(self, start, about, points.n_columns());
             while let Some(step) = iteration.step() {
                 let statistics = step.statistics_given(points, given, control)?;
-                iteration.update(&statistics)?;
+                iteration.update(&statistics, control)?;
                 control.report("iterations", iteration.n_iter(), self.max_iter)?;
             }
             iteration.finish()?.labelling(points, control)

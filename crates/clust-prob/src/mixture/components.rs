@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use clust_core::{Error, parallel};
+use clust_core::{Control, Error, parallel};
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,9 @@ impl Covariance {
         if self.shape() == Shape::Squares {
             return values.iter().map(|&value| is_variance(value).then(|| value.recip())).collect();
         }
-        let invert = |matrix| inverse_factor(matrix, n_columns).map(|lower| lower.tr_mul(&lower));
+        let invert = |matrix| {
+            inverse_factor(matrix, n_columns, &Control::new()).map(|lower| lower.tr_mul(&lower))
+        };
         let inverses: Option<Vec<_>> = values.chunks_exact(n_columns.pow(2)).map(invert).collect();
         Some(inverses?.iter().flatten().copied().collect())
     }
@@ -108,7 +110,7 @@ impl TryFrom<Parameters> for Components {
         check_weights("weights", weights)?;
         checks::centres("means", means, weights.len(), *n_columns)?;
         covariance.check_count("values of covariances", covariances, weights.len(), *n_columns)?;
-        Self::factor(parameters).ok_or_else(|| not_definite("covariances"))
+        Self::factor(parameters, &Control::new()).ok_or_else(|| not_definite("covariances"))
     }
 }
 
@@ -126,15 +128,15 @@ pub(super) fn check_weights(name: &'static str, weights: &[f64]) -> Result<(), E
 }
 
 impl Components {
-    /// Takes parameters of the right sizes. `None` if a covariance is not positive definite.
-    pub(super) fn factor(parameters: Parameters) -> Option<Self> {
+    /// Takes parameters of the right sizes. `None` if one is not positive definite, or if cancelled.
+    pub(super) fn factor(parameters: Parameters, control: &Control) -> Option<Self> {
         let Parameters { covariance, n_columns, ref covariances, .. } = parameters;
         let mut whiteners = Vec::new();
         let mut log_scales: Vec<f64> = Vec::new();
         if covariance.shape() == Shape::Triangle {
             let matrices = covariances.chunks_exact(n_columns * n_columns);
             let factors = parallel::enter(covariances.len().saturating_mul(n_columns), || {
-                parallel::map(matrices, |matrix| inverse_factor(matrix, n_columns))
+                parallel::map(matrices, |matrix| inverse_factor(matrix, n_columns, control))
             });
             for lower in factors {
                 let lower = lower?;
@@ -229,7 +231,8 @@ fn is_variance(value: f64) -> bool {
 }
 
 /// The inverse of the lower Cholesky factor, if the matrix is symmetric and positive definite.
-fn inverse_factor(values: &[f64], size: usize) -> Option<DMatrix<f64>> {
+fn inverse_factor(values: &[f64], size: usize, control: &Control) -> Option<DMatrix<f64>> {
+    control.check().ok()?;
     let matrix = DMatrix::from_column_slice(size, size, values);
     let spreads: Vec<f64> = values.iter().step_by(size + 1).map(|value| value.sqrt()).collect();
     let is_even = |a: usize, b: usize| {
@@ -244,6 +247,7 @@ fn inverse_factor(values: &[f64], size: usize) -> Option<DMatrix<f64>> {
     }
     let mut inverse = DMatrix::identity(size, size);
     for at in 0..size {
+        control.check().ok()?;
         // The inverse is a triangle too, so each column needs only the corner below it.
         let mut column = inverse.view_range_mut(at.., at);
         lower.view_range(at.., at..).solve_lower_triangular_unchecked_mut(&mut column);

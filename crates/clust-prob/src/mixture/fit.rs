@@ -80,7 +80,7 @@ fn run(
 ) -> Result<MixtureModel, Error> {
     while let Some(step) = iteration.step() {
         let statistics = step.statistics(points, control)?;
-        iteration.update(&statistics)?;
+        iteration.update(&statistics, control)?;
         control.report("iterations", iteration.n_iter(), iteration.max_iter())?;
     }
     iteration.finish()

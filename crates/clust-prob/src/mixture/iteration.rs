@@ -1,6 +1,6 @@
 //! The update of a mixture, its regularisation, and when to stop.
 
-use clust_core::{Error, Warning};
+use clust_core::{Control, Error, Warning};
 
 use super::components::{Parameters, not_definite};
 use super::model::History;
@@ -45,7 +45,7 @@ impl MixtureIteration {
         if reg_covar.is_some()
             && [start_weights, start_means, start_precisions].iter().all(|given| given.is_some())
         {
-            iteration.adopt(iteration.starting(iteration.estimate(&[]))?)?;
+            iteration.adopt(iteration.starting(iteration.estimate(&[]))?, &Control::new())?;
         }
         Ok(iteration)
     }
@@ -90,7 +90,7 @@ impl MixtureIteration {
     }
 
     /// Takes the current step's statistics, merged over all rows.
-    pub fn update(&mut self, statistics: &Statistics) -> Result<(), Error> {
+    pub fn update(&mut self, statistics: &Statistics, control: &Control) -> Result<(), Error> {
         let Some(step) = self.step() else { return Ok(()) };
         let moments = step.moments(statistics)?;
         let floor = |column: usize| self.history.regularisation.get(column).copied().unwrap_or(0.0);
@@ -106,13 +106,13 @@ impl MixtureIteration {
         }
         regularise(&mut parameters, &self.history.regularisation);
         if !matches!(self.step.shares, Shares::Mixture(_)) {
-            return self.adopt(self.starting(parameters)?);
+            return self.adopt(self.starting(parameters)?, control);
         }
         let bound = statistics.log_likelihood() / statistics.weight();
         self.history.lower_bounds.push(bound);
         self.history.converged = (bound - self.last_bound).abs() < self.params.tol;
         self.last_bound = bound;
-        self.adopt(parameters)
+        self.adopt(parameters, control)
     }
 
     /// The model, which has no training labels. It is an error while there is a step left.
@@ -131,8 +131,10 @@ impl MixtureIteration {
         Ok(MixtureModel::with_history(components, self.history))
     }
 
-    fn adopt(&mut self, parameters: Parameters) -> Result<(), Error> {
-        let components = Components::factor(parameters).ok_or_else(|| {
+    fn adopt(&mut self, parameters: Parameters, control: &Control) -> Result<(), Error> {
+        let components = Components::factor(parameters, control);
+        control.check()?;
+        let components = components.ok_or_else(|| {
             let reason = "a component collapsed onto too few distinct rows, or columns depend on \
                 each other; raise reg_covar, or ask for fewer components";
             Error::Undefined { what: "the likelihood", reason: reason.into() }

@@ -26,7 +26,7 @@ fn any_blocks_give_the_result_of_one() {
         let method = FuzzyCMeans::new(5).tol(0.01);
         let mut iteration = method.iteration(start, 3).unwrap();
         while let Some(step) = iteration.step() {
-            iteration.update(&gather(step, &data, n_rows)).unwrap();
+            iteration.update(&gather(step, &data, n_rows), &Control::new()).unwrap();
         }
         let whole = method.init(FuzzyInit::Centres(start.to_vec())).fit(data.points()).unwrap();
         assert_all_close(iteration.finish().unwrap().objectives(), whole.objectives(), 1e-9);
@@ -35,7 +35,7 @@ fn any_blocks_give_the_result_of_one() {
             let method = GaussianMixture::new(5).covariance(kind).start_means(start.to_vec());
             let mut iteration = method.iteration(start, 3).unwrap();
             while let Some(step) = iteration.step() {
-                iteration.update(&gather(step, &data, n_rows)).unwrap();
+                iteration.update(&gather(step, &data, n_rows), &Control::new()).unwrap();
             }
             let whole = method.fit(data.points()).unwrap();
             assert_all_close(iteration.finish().unwrap().covariances(), whole.covariances(), 1e-8);
@@ -50,7 +50,11 @@ fn what_does_not_belong_to_a_step_is_refused() {
     assert!(step.statistics(Points::new(&[1.0, 2.0], 2).unwrap(), &Control::new()).is_err());
     let own = step.statistics(Points::new(&[1.0, 2.0], 1).unwrap(), &Control::new()).unwrap();
     assert!(own.clone().merge(&Statistics::from_values(vec![1.0])).is_err());
-    assert!(iteration.update(&Statistics::from_values(vec![1.0])).is_err());
-    assert!(iteration.update(&Statistics::from_values(vec![0.0; own.values().len()])).is_err());
+    assert!(iteration.update(&Statistics::from_values(vec![1.0]), &Control::new()).is_err());
+    assert!(
+        iteration
+            .update(&Statistics::from_values(vec![0.0; own.values().len()]), &Control::new())
+            .is_err()
+    );
     assert!(iteration.finish().is_err());
 }

@@ -81,7 +81,9 @@ fn agrees_with_the_definition_on_ties_and_on_far_clusters() {
         let plain = GaussianMixture::new(k).covariance(kind).reg_covar(0.01).tol(0.0).max_iter(3);
         let mut iteration = plain.iteration(&start, data.n_columns).unwrap();
         while let Some(step) = iteration.step() {
-            iteration.update(&step.statistics(data.points(), &Control::new()).unwrap()).unwrap();
+            iteration
+                .update(&step.statistics(data.points(), &Control::new()).unwrap(), &Control::new())
+                .unwrap();
         }
         assert_all_close(
             iteration.finish().unwrap().lower_bounds(),
