@@ -63,9 +63,9 @@ fn errors_name_the_remedy() {
 fn choose_k_uses_the_methods_own_criteria() {
     let folder = Folder::new();
     let mixture = folder.run("choose-k iris.csv --method gmm --max-k 4").out;
-    assert_says(&mixture, &["bic", "aic"]);
-    let fuzzy = folder.run("choose-k iris.csv --method fcm --max-k 4 --references 0").out;
-    assert_says(&fuzzy, &["xie_beni", "partition_coefficient"]);
+    assert_says(&mixture, &["recommended k: 2, as picked by BIC", "574.0*", "AIC"]);
+    let fuzzy = folder.json("choose-k iris.csv --method fcm --max-k 4 --references 0").to_string();
+    assert_says(&fuzzy, &["xie_beni", "0.1369", "partition_coefficient", "0.7833"]);
 }
 
 #[test]
