@@ -1,20 +1,14 @@
 """Whole trees from rows, distances included. The check is the sum of the heights."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from race import datasets
-from race.job import Array, Case, Contestant, Job, MissingError, Program, Python, Rust, Timed
-
-DIANA = """
-rows <- as.matrix(read.csv(commandArgs(TRUE)[1], header = FALSE))
-cat(format(sum(cluster::diana(rows, keep.diss = FALSE)$height), digits = 17))
-"""
+from race.job import Array, Case, Contestant, Job, Python, Rust, Timed
+from race.rscript import in_r
 
 
 def heights(matrix: Array) -> float:
@@ -50,11 +44,10 @@ def genieclust(case: Case) -> Timed:
     return Timed(lambda: Genie(2).fit(rows), lambda model: float(model.distances_.sum()))
 
 
-def r_diana(case: Case) -> list[str | Path]:
-    if not shutil.which("Rscript"):
-        raise MissingError("install R and its cluster package")
-    np.savetxt(path := case.folder / "rows.csv", case["X"], delimiter=",")
-    return ["Rscript", "-e", DIANA.strip().replace("\n", "; "), path]
+def r_diana(case: Case) -> Timed:
+    np.savetxt(case.folder / "rows.csv", case["X"], delimiter=",")
+    prepare = 'rows <- as.matrix(read.csv("rows.csv", header = FALSE))'
+    return in_r(case.folder, "cluster", prepare, "diana(rows)", "sum(found$height)")
 
 
 def job(
@@ -76,7 +69,7 @@ def jobs() -> Iterator[Job]:
     ]
     spanning: list[Contestant] = [Python("quitefastmst", "exact", quitefastmst)]
     genie: list[Contestant] = [Python("genieclust", "exact", genieclust)]
-    diana: list[Contestant] = [Program("R cluster", "exact", r_diana, lambda _, out: float(out))]
+    diana: list[Contestant] = [Python("R cluster", "exact", r_diana)]
 
     def fashion(n_rows: int) -> Callable[[], Array]:
         return lambda: datasets.fashion50()[:n_rows]

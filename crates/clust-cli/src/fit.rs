@@ -9,6 +9,7 @@ use clust::{Method, Model, SavedModel};
 use crate::console::{Console, count};
 use crate::data::{DataArgs, Dataset, Needs};
 use crate::outputs::{OutputArgs, Outputs};
+use crate::report::{self, ReportArgs};
 use crate::summary::{Findings, Summary};
 
 /// A method's own options. Its defaults and checks stay in the method's crate.
@@ -62,6 +63,9 @@ pub struct Fit<M: MethodOptions> {
     #[command(flatten)]
     output: OutputArgs,
 
+    #[command(flatten)]
+    report: ReportArgs,
+
     /// Save the model, for `clust predict`
     #[arg(long, value_name = "MODEL", help_heading = "Output")]
     save: Option<PathBuf>,
@@ -73,7 +77,10 @@ pub struct Fit<M: MethodOptions> {
 impl<M: MethodOptions> Fit<M> {
     pub fn run(self, console: &Console) -> Result<()> {
         let outputs = Outputs::check(&self.output, self.save.as_deref(), &[&self.data.file.file])?;
-        let mut outputs = outputs.with_texts(self.method.side_file(), &[&self.data.file.file])?;
+        let mut outputs = outputs.with_texts(
+            self.method.side_file().into_iter().chain(self.report.path()),
+            &[&self.data.file.file],
+        )?;
         let needs = self.method.needs().weights(self.weights).seed(self.seed);
         let mut data = Dataset::load(&self.data, &needs, console)?;
         outputs.check_data(&data)?;
@@ -101,6 +108,17 @@ impl<M: MethodOptions> Fit<M> {
         let summary = summary.with_shares(shares).with_streamed(streamed);
         summary.advise(console);
 
+        let title = report::title(M::NAME, &self.data.file.file)
+            + if data.is_sample() { ", on a sample" } else { "" };
+        outputs.texts.extend(self.report.page(&title, |page| {
+            report::clustering(
+                page,
+                &data,
+                (model.labels(), Some(&model)),
+                summary.scores(),
+                console,
+            )
+        })?);
         let saved = self.save.is_some().then(|| to_save(&model, &data, console));
         outputs.deliver(&data, &summary, saved.transpose()?, console)
     }

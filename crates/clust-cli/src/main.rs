@@ -8,6 +8,7 @@ mod console;
 mod data;
 mod fit;
 mod outputs;
+mod report;
 mod summary;
 
 use std::io::ErrorKind;

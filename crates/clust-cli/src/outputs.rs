@@ -130,12 +130,7 @@ impl<'a> Outputs<'a> {
             file.write_bytes(model.to_json().as_bytes())?;
             files.push(file);
         }
-        for (path, text) in &self.texts {
-            let mut file = stage(path, console)?;
-            file.write_bytes(text.as_bytes())?;
-            files.push(file);
-        }
-        summary.check()?;
+        files.extend(stage_texts(&self.texts, console)?);
         files.into_iter().try_for_each(Output::commit)?;
         if self.args.json {
             console.print_json(&summary.json()).and_then(|()| summary.check())
@@ -145,6 +140,20 @@ impl<'a> Outputs<'a> {
             console.print(&summary.text())
         }
     }
+}
+
+/// Writes files of text, and names them once all are complete.
+pub fn write_texts(texts: &[(PathBuf, String)], console: &Console) -> Result<()> {
+    Ok(stage_texts(texts, console)?.into_iter().try_for_each(Output::commit)?)
+}
+
+fn stage_texts(texts: &[(PathBuf, String)], console: &Console) -> Result<Vec<Output>> {
+    let staged = |(path, text): &(PathBuf, String)| {
+        let mut file = stage(path, console)?;
+        file.write_bytes(text.as_bytes())?;
+        Ok(file)
+    };
+    texts.iter().map(staged).collect()
 }
 
 /// Fails now if a file cannot be made. A pipe is not tried, which would end its reader's input.

@@ -12,6 +12,8 @@ use serde_json::{Map, Value, json};
 
 use crate::console::{Console, count, list};
 use crate::data::{DataArgs, Dataset, Measure, MeasureArgs, Needs, Numbers};
+use crate::outputs::{check_apart, check_writable, write_texts};
+use crate::report::{self, ReportArgs};
 use crate::summary::{Findings, Summary, columns_table, grid, score_text};
 
 #[derive(Args)]
@@ -57,6 +59,9 @@ pub struct ChooseK {
     json: bool,
 
     #[command(flatten)]
+    report: ReportArgs,
+
+    #[command(flatten)]
     data: DataArgs,
 }
 
@@ -76,6 +81,10 @@ enum Family {
 
 impl ChooseK {
     pub fn run(self, console: &Console) -> Result<()> {
+        if let Some(path) = self.report.path() {
+            check_apart(&[path], &[&self.data.file.file])?;
+            check_writable(path)?;
+        }
         let (method, needs) = self.method()?;
         let data = Dataset::load(&self.data, &needs, console)?;
         let mut settings = clust::ChooseK::new().seed(self.seed).control(console.control());
@@ -100,6 +109,19 @@ impl ChooseK {
         if choice.k > 1 && choice.ks.len() > 1 && choice.ks.last() == Some(&choice.k) {
             console.note("the largest k that was tried did best; a higher --max-k may do better");
         }
+        let page = self.report.page(
+            &report::title("Choosing k for the rows", &self.data.file.file),
+            |page| {
+                report::clustering(
+                    page.choice(&choice),
+                    &data,
+                    (&choice.labels, None),
+                    Vec::new(),
+                    console,
+                )
+            },
+        )?;
+        write_texts(page.as_slice(), console)?;
         if self.json {
             return console.print_json(&as_json(&choice, &data));
         }

@@ -2,6 +2,7 @@
 
 mod choose_k;
 mod cobweb;
+mod compare;
 mod density;
 mod distance;
 mod hierarchy;
@@ -60,6 +61,8 @@ pub enum Command {
     Score(score::Score),
     /// Try a range of k and recommend one
     ChooseK(choose_k::ChooseK),
+    /// Compare methods over settings, data sets and seeds
+    Compare(compare::Compare),
     /// Tell whether the rows are far from uniform noise
     Tendency(tendency::Tendency),
     /// Write the dissimilarities between rows
@@ -89,6 +92,7 @@ impl Command {
             Self::Predict(command) => command.run(console),
             Self::Score(command) => command.run(console),
             Self::ChooseK(command) => command.run(console),
+            Self::Compare(command) => command.run(console),
             Self::Tendency(command) => command.run(console),
             Self::Distance(command) => command.run(console),
         }

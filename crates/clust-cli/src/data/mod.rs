@@ -56,7 +56,8 @@ impl Dataset {
         &self.reading.table
     }
 
-    fn prepared(&self) -> &Table {
+    /// The features filled and scaled.
+    pub fn prepared(&self) -> &Table {
         self.prepared.as_ref().unwrap_or(self.table())
     }
 

@@ -47,6 +47,17 @@ impl<'a> Summary<'a> {
         Self { title, data, labels, file_labels, streamed: None, sizes, shares: None, findings }
     }
 
+    /// The scores, as a report takes them.
+    pub fn scores(&self) -> Vec<clust_report::Score> {
+        let convert = |score: &findings::Score| clust_report::Score {
+            key: score.key.into(),
+            title: score.title.into(),
+            value: score.value,
+            sample: score.sample,
+        };
+        self.findings.scores.iter().map(convert).collect()
+    }
+
     /// Adds each column's share of the dissimilarity. An empty list says that there is none.
     pub fn with_shares(self, shares: Option<Vec<f64>>) -> Self {
         Self { shares: shares.filter(|shares| !shares.is_empty()), ..self }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod columns;
+mod compare;
 mod density;
 mod distance;
 mod hierarchy;

@@ -43,7 +43,7 @@ class TreeClusterer(SourceClusterer):
     def _describe(self, model: Model, data: Input) -> None:
         super()._describe(model, data)
         self.n_clusters_, self.n_leaves_ = model.n_clusters(), len(self.labels_)
-        vars(self).pop("linkage_matrix_", None)
+        self.__dict__.pop("linkage_matrix_", None)
         if (matrix := native.describe(model)) is not None:
             self.linkage_matrix_ = matrix
 

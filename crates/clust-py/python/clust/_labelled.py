@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from ._input import Input, Labels, as_matrix
+from ._input import Input, Labels
 from ._metric import Metric, measured
 from ._source import gower_input
+from ._sparse import as_rows
 from ._table import Frame, categories, typed
 
 
@@ -22,9 +23,9 @@ def any_input(X: Any, metric: Metric | None) -> Input:
     if metric == "gower":
         return gower_input(X)
     return (
-        Input(as_matrix(X))
+        Input(as_rows(X))
         if metric in (None, "euclidean")
-        else measured(as_matrix(X), metric or "", {})
+        else measured(as_rows(X), metric or "", {})
     )
 
 

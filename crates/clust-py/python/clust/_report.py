@@ -93,7 +93,7 @@ def report(model: Any, X: Any = None, y: Any = None, *, metric: Metric | None = 
         if (
             data.metric is None
             and getattr(model, "metric", None) == "cosine"
-            and data.values.any(axis=1).all()
+            and abs(data.values).sum(axis=1).all()
         ):
             data = data._replace(metric="cosine")
     else:

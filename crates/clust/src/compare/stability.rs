@@ -71,6 +71,9 @@ fn with_rows<R>(
     if let Data::Table(table) = data {
         return job(Data::Table(&table.clone().filter(is_kept)?));
     }
+    if let Data::Sparse(all) = data {
+        return job(Data::Sparse(&all.select(rows.iter().copied())));
+    }
     let source = Source::from(data);
     let Some(measured) = source.as_points() else {
         return job(Data::Distances(&*source.select(rows)));
