@@ -14,7 +14,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   fixtures [NAME]     regenerate the data sets and the oracles' answers (needs R)
   python [--release]  build the extension into crates/clust-py/python, for PYTHONPATH
   bench [FILTER]      race clust against its peers; --help lists the options
-  suite METHOD FOLDER score a method on a folder of the clustering benchmark suite";
+  suite METHOD FOLDER score a method on a folder of the clustering benchmark suite
+  refit               refit the selector of `auto` on generated data";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Some(("python", [flag])) if flag == "--release" => python("release", "release"),
         Some(("bench", options)) => bench(options),
         Some(("suite", options)) => against_peers("race.suite", options),
+        Some(("refit", options)) => against_peers("selector", options),
         _ => Err(USAGE.into()),
     };
     match outcome {
@@ -95,14 +97,15 @@ fn bench(options: &[String]) -> Outcome {
     against_peers("race", options)
 }
 
-/// Runs a Python module of `benches` where both clust and its peers can be imported.
+/// Runs a Python module of `benches` or `xtask` where both clust and its peers can be imported.
 fn against_peers(module: &str, options: &[String]) -> Outcome {
     python("release", "release")?;
     let python = Python::with("peers")?;
     let mut race = python.module(module);
     // Where these are set, they hold the peers' BLAS to old, slow kernels.
     race.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
-    let paths = std::env::join_paths([root().join("benches"), root().join(PYTHON_SOURCE)])?;
+    let paths =
+        std::env::join_paths(["benches", "xtask", PYTHON_SOURCE].map(|path| root().join(path)))?;
     // The caller's folder stays current, so that relative paths in the options work.
     race.current_dir(std::env::current_dir()?).env("PYTHONPATH", paths);
     run(race.env("CARGO_TARGET_DIR", target()).args(options))

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from race.suite import kmeans
+from race.suite import auto, kmeans
 from race.suite.sets import read_all
 
-METHODS = {"kmeans": kmeans.run}
+METHODS = {"auto": auto.run, "kmeans": kmeans.run}
 
 
 def main() -> None:

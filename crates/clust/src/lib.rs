@@ -18,8 +18,11 @@
 //! - `density` (default): DBSCAN, OPTICS, HDBSCAN, DENCLUE and STING.
 //! - `hier` (default): AGNES, DIANA and Genie.
 //! - `prob` (default): fuzzy c-means, Gaussian mixtures and COBWEB.
+//! - `auto` (default): the method, scaling and number of clusters chosen from the data.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
+#[cfg(feature = "auto")]
+pub mod auto;
 pub mod choose_k;
 pub mod compare;
 
@@ -28,6 +31,8 @@ mod model;
 mod registry;
 mod saved;
 
+#[cfg(feature = "auto")]
+pub use auto::{Auto, AutoModel};
 pub use choose_k::{ChooseK, choose_k};
 pub use clust_core::{
     AnyPoints, Control, Data, DataKind, Error, Exemplars, Float, NOISE, Points, Progress, Values,

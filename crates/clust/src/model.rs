@@ -4,7 +4,7 @@ use crate::{Control, Data, Error, Model};
 
 /// Declares [`Model`] and what is the same for every variant.
 macro_rules! models {
-    ($($(#[$doc:meta])* $feature:literal $name:ident($model:ident): $input:ident $(, cost = $cost:ident)?;)*) => {
+    ($($(#[$doc:meta])* $feature:literal $name:ident($model:ident): $input:ident $(, cost = $cost:ident)? $(, keeps = $keeps:ident)?;)*) => {
         /// The result of any [`Method`]. It is validated as it is deserialised.
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(tag = "method", rename_all = "lowercase")]
@@ -48,7 +48,7 @@ macro_rules! models {
             pub fn exemplars(&self) -> Option<&$crate::Exemplars> {
                 match *self {$(
                     #[cfg(feature = $feature)]
-                    Self::$name(ref model) => $crate::model::kept!($input, model).ok(),
+                    Self::$name(ref model) => $crate::model::kept!($input, model).ok()$(.or(model.$keeps()))?,
                 )*}
             }
 

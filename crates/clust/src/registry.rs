@@ -38,10 +38,13 @@ crate::method::methods! {
     "prob" GaussianMixture: points, k = k;
     /// COBWEB.
     "prob" Cobweb: table;
+    /// The method, scaling and number of clusters chosen from the data.
+    "auto" Auto: mixed, k = k;
 }
 
 // feature, variant(type): what it labels (`points`, `table`, or `exemplars` if it has a getter
-// of that name), and the getter of what the fit minimised, if any. The type needs `labels`,
+// of that name), and the getter of what the fit minimised, if any, or of the rows that it
+// may keep. The type needs `labels`,
 // `n_clusters`, `n_columns`, `warnings` and `predict_with`.
 crate::model::models! {
     /// Centres of k-means.
@@ -72,6 +75,8 @@ crate::model::models! {
     "prob" GaussianMixture(MixtureModel): points;
     /// COBWEB's tree of concepts.
     "prob" Cobweb(CobwebModel): table;
+    /// What `auto` chose.
+    "auto" Auto(AutoModel): mixed, keeps = exemplars;
 }
 
 #[cfg(feature = "partition")]

@@ -1,6 +1,7 @@
 """Cluster analysis: exact, fast methods with scikit-learn's interface."""
 
 from . import datasets, metrics
+from ._auto import AutoClustering
 from ._choose_k import Choice, choose_k
 from ._clust import __version__ as __version__
 from ._cobweb import Cobweb
@@ -23,6 +24,7 @@ from ._report import Report, report
 from ._sting import Sting
 
 __all__ = [
+    "AutoClustering",
     "Comparison",
     "Index",
     "Report",

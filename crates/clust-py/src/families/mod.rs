@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+mod auto;
 mod choose_k;
 mod cobweb;
 mod compare;
@@ -17,6 +18,7 @@ mod partition;
 mod report;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_wrapped(pyo3::wrap_pymodule!(auto::auto))?;
     module.add_wrapped(pyo3::wrap_pymodule!(hierarchy::hierarchy))?;
     module.add_wrapped(pyo3::wrap_pymodule!(kmeans::kmeans))?;
     module.add_wrapped(pyo3::wrap_pymodule!(choose_k::choose_k))?;

@@ -1,5 +1,6 @@
 //! The facade, as a user of the `clust` crate sees it.
 
+mod auto;
 mod choose_k;
 mod compare;
 mod conformance;

@@ -1,5 +1,6 @@
 //! Every method keeps the five promises, through the facade and the saved-model file.
 
+mod auto;
 mod density;
 mod hierarchy;
 mod kmeans;

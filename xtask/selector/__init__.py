@@ -1,0 +1,1 @@
+"""Fits the selector of ``clust auto`` on generated data."""
