@@ -42,8 +42,7 @@ impl Remaining {
         source.check_square()?;
         let (lists, tree) = super::find_nearest(source, k, control)?;
         let is_square = source.as_points().is_some_and(|points| points.is_square());
-        let prunes = |tree: &BoxTree| source.n_rows().ilog2() as usize >= tree.space.n_columns + 5;
-        let tree = tree.filter(|tree| is_square && prunes(tree));
+        let tree = tree.filter(|tree| is_square && prunes(tree.space.n_columns, radius, &lists));
         Ok((lists, tree.map(|tree| Self::new(tree, radius, control.level()))))
     }
 
@@ -87,6 +86,16 @@ impl Remaining {
     pub fn nearest(&mut self, row: usize, least: f64) -> Option<Neighbour> {
         self.level.run(Nearest { set: self, row, least })
     }
+}
+
+/// Whether a tree beats all pairs. A search without a short radius opens ever more leaves
+/// as the columns grow, so it needs more rows to pay.
+fn prunes(n_columns: usize, radius: f64, lists: &NeighbourLists) -> bool {
+    let sample = (0..lists.n_rows()).step_by(lists.n_rows().div_ceil(101));
+    let mut reaches: Vec<f64> = sample.map(|row| lists.distances(row)[lists.k() - 1]).collect();
+    reaches.sort_unstable_by(f64::total_cmp);
+    let is_local = n_columns <= 3 || radius <= 1.5 * reaches[reaches.len() / 2];
+    lists.n_rows().ilog2() as usize >= n_columns + if is_local { 5 } else { 10 }
 }
 
 struct Nearest<'a> {
