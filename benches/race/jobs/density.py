@@ -87,7 +87,7 @@ def dbscan_jobs() -> Iterator[Job]:
     def entry(name: str, role: Any, module: str) -> Python:
         return Python(name, role, partial(estimator, module, "DBSCAN", lambda m: count(m.labels_)))
 
-    usual = [OURS, entry("clust in Python", "ours", "clust")]
+    usual: list[Contestant] = [OURS, entry("clust in Python", "ours", "clust")]
     usual.append(entry("scikit-learn", "exact", "sklearn.cluster"))
     in_r = partial(
         r_dbscan, "dbscan(x, {eps}, {min_samples})", "max(found$cluster) + sum(found$cluster == 0)"

@@ -65,6 +65,7 @@ fn equals_the_definition_on_blobs_and_places() {
             assert_defined(&Matrix::blobs(1100, n_columns, 9, 0), Metric::Euclidean, 5, false)
         });
     }
+    assert_defined(&Matrix::blobs(1100, 5, 9, 0), Metric::Euclidean, 5, true);
     assert_defined(&Matrix::grid(600, 2, 30, 0).map(|x| x / 20.0), Metric::Haversine, 4, false);
 }
 

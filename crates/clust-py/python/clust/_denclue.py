@@ -68,7 +68,7 @@ class Denclue(Clusterer):
 
     def _describe(self, model: Model, data: Input) -> None:
         super()._describe(model, data)
-        vars(self).update(native.describe_denclue(model))
+        self.__dict__.update(native.describe_denclue(model))
 
     def score_samples(self, X: ArrayLike) -> NDArray[np.float64]:
         """The logarithm of the density at each row; far from all training rows it may be -inf."""

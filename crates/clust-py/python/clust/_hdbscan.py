@@ -117,7 +117,7 @@ class HDBSCAN(SourceClusterer):
         self.minimum_spanning_tree_: Doubles = found["edges"]
         self._clusters, self._homes, self._exits = found["clusters"], found["homes"], found["exits"]
         for name, centre in [("centroid", _centroid), ("medoid", self._medoid)]:
-            vars(self).pop(f"{name}s_", None)
+            self.__dict__.pop(f"{name}s_", None)
             if self.store_centers in (name, "both"):
                 rows, order = self._rows(data), np.argsort(self.labels_, kind="stable")
                 starts = np.searchsorted(self.labels_[order], range(model.n_clusters()))
@@ -152,7 +152,9 @@ class HDBSCAN(SourceClusterer):
             lambdas,
             np.concatenate([np.ones(n_rows), sizes]).astype(np.intp),
         ]
-        return np.rec.fromarrays(columns, names="parent,child,lambda_val,child_size")
+        names = ["parent", "child", "lambda_val", "child_size"]
+        fields = [(name, column.dtype) for name, column in zip(names, columns, strict=True)]
+        return np.rec.fromarrays(columns, fields)
 
     @property
     def cluster_stabilities_(self) -> Doubles:

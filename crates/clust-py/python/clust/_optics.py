@@ -108,12 +108,12 @@ class OPTICS(SourceClusterer):
         return settings
 
     def _describe(self, model: Model, data: Input) -> None:
-        vars(self).update(native.describe_optics(model))
+        self.__dict__.update(native.describe_optics(model))
         self._describe_clusters()
 
     def _describe_clusters(self) -> None:
         self.labels_ = self._model.labels()
-        vars(self).pop("cluster_hierarchy_", None)
+        self.__dict__.pop("cluster_hierarchy_", None)
         if self.cluster_method == "xi":
             self.cluster_hierarchy_: Indices = native.valleys(self._model).reshape(-1, 2)
 
