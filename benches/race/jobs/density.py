@@ -138,7 +138,8 @@ def fast_hdbscan(case: Case) -> Timed:
 
     rows, size = case["X"], case.params["min_cluster_size"]
     model = HDBSCAN(min_cluster_size=size, min_samples=case.params["min_samples"] - 1)
-    model.fit(rows[:200])
+    # Small inputs would leave part of its code still to compile.
+    model.fit(rows)
     return Timed(partial(model.fit, rows), lambda model: count(model.labels_))
 
 
