@@ -211,7 +211,7 @@ class KPrototypes(PrototypeClusterer):
                 categories(cells) if column.kind in ("binary", "ordinal") else column
                 for column, cells in found
             ]
-        listed = {frame.position(key) for key in ([keys] if np.isscalar(keys) else keys)}
+        listed = {frame.position(key) for key in (np.ravel(np.array(keys, object)))}
         return [
             categories(cells) if at in listed else numbers(cells, frame.labels[at])
             for at, cells in enumerate(frame.columns)
@@ -228,7 +228,7 @@ class KPrototypes(PrototypeClusterer):
                 self._categorical_of_fit = categorical
             return self._fit(X)
         finally:
-            vars(self).pop("_categorical_of_fit", None)
+            self.__dict__.pop("_categorical_of_fit", None)
 
     def predict(self, X: ArrayLike, categorical: Keys = None) -> Labels:
         """Each row's cluster. The columns of categories are those of the fit, whatever is given."""
