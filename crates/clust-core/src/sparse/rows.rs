@@ -1,9 +1,11 @@
 //! Compressed sparse rows.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::points::check_weights;
-use crate::{AnyPoints, Error, MAX_MAGNITUDE, MAX_ROWS, with_values};
+use crate::{AnyPoints, Error, MAX_MAGNITUDE, MAX_ROWS, parallel, with_values};
 
 /// Checked rows in compressed sparse row (CSR) form. A row's columns ascend, and no value is zero.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,13 +85,30 @@ impl SparseRows {
     }
 
     fn tidied(&self) -> Self {
-        let (mut tidy, mut entries) = (Self::empty(self.n_columns), Vec::new());
-        for row in 0..self.n_rows() {
-            entries.clear();
-            entries.extend(self.entries(row));
-            entries.sort_by_key(|entry| entry.0);
-            let repeats = entries.chunk_by(|a, b| a.0 == b.0);
-            tidy.push_row(repeats.map(|same| (same[0].0, same.iter().map(|entry| entry.1).sum())));
+        let tidy_part = |rows: Range<usize>| {
+            let (mut part, mut keys) = (Self::empty(self.n_columns), Vec::new());
+            for (columns, values) in rows.map(|row| self.row(row)) {
+                // Whole numbers sort fastest: the column above, and the place in the row below.
+                keys.clear();
+                keys.extend(
+                    columns.iter().zip(0..).map(|(&column, at)| u64::from(column) << 32 | at),
+                );
+                keys.sort_unstable();
+                let total =
+                    |same: &[u64]| same.iter().map(|&key| values[key as u32 as usize]).sum();
+                let repeats = keys.chunk_by(|a, b| a >> 32 == b >> 32);
+                part.push_row(repeats.map(|same| ((same[0] >> 32) as u32, total(same))));
+            }
+            part
+        };
+        let len = parallel::chunk_len(4 + 4 * self.values.len() / self.n_rows());
+        let mut tidy = Self::empty(self.n_columns);
+        tidy.columns.reserve(self.values.len());
+        tidy.values.reserve(self.values.len());
+        for part in parallel::map(parallel::ranges(self.n_rows(), len), tidy_part) {
+            tidy.offsets.extend(part.offsets[1..].iter().map(|offset| tidy.values.len() + offset));
+            tidy.columns.extend(part.columns);
+            tidy.values.extend(part.values);
         }
         tidy
     }

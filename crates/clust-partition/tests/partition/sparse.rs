@@ -133,6 +133,26 @@ fn threads_and_instructions_do_not_change_a_fit() {
 }
 
 #[test]
+fn the_default_finds_every_topic_of_texts() {
+    // Each text has 8 of its topic's 20 terms, and 4 of any.
+    let (mut random, n_topics) = (Random::new(0), 25);
+    let mut term = |at: usize| match at % 12 {
+        0..4 => random.below(20 * n_topics) as u32,
+        _ => (at / 12 % n_topics * 20 + random.below(20)) as u32,
+    };
+    let (offsets, columns) =
+        ((0..=7000).map(|row| 12 * row).collect(), (0..84_000).map(&mut term).collect());
+    let rows = SparseRows::new(offsets, columns, vec![1.0; 84_000], 20 * n_topics).unwrap();
+    for metric in [Euclidean, Cosine] {
+        let model = KMeans::new(n_topics).metric(metric).fit(&rows).unwrap();
+        let mut first = model.labels()[..n_topics].to_vec();
+        assert!(model.labels().chunks(n_topics).all(|labels| labels == first), "{metric:?}");
+        first.sort_unstable();
+        assert!(first.into_iter().eq(0..n_topics as i32));
+    }
+}
+
+#[test]
 fn awkward_rows_give_warnings_or_errors() {
     let sparse = |values: &[f64]| SparseRows::from_points(Points::new(values, 2).unwrap());
     let model = KMeans::new(3).fit(&sparse(&[0.1, 0.0, 0.0, 0.7].repeat(51))).unwrap();

@@ -157,9 +157,8 @@ impl Centres {
             *scores = Line(std::array::from_fn(|lane| lengths.0[lane] - 2.0 * scores.0[lane]));
         }
         let error = 4.0 * (row.0.len() + 4) as f64 * f64::EPSILON * (squared + self.longest);
-        let (first, count) = within(scores, lowest(scores) + error);
-        if count == 1 {
-            return first;
+        if let Some(centre) = only_within(scores, lowest(scores) + error) {
+            return centre;
         }
         self.squared_distances(row, scores);
         first_least((0..self.k).map(|centre| scores.at(centre)))
@@ -214,15 +213,19 @@ pub(super) fn lowest(scores: &[Line]) -> f64 {
     lesser(lesser(half[0], half[2]), lesser(half[1], half[3]))
 }
 
-/// The first centre whose score is at most `ceiling`, and how many there are.
+/// The centre whose score is at most `ceiling`, if there is just one.
 #[inline(always)]
-pub(super) fn within(scores: &[Line], ceiling: f64) -> (usize, u32) {
-    let (mut first, mut count) = (0, 0);
-    for (line, scores) in scores.iter().enumerate().rev() {
-        let mask =
-            (0..LANES).fold(0_u8, |mask, lane| mask | u8::from(scores.0[lane] <= ceiling) << lane);
-        first = if mask == 0 { first } else { line * LANES + mask.trailing_zeros() as usize };
-        count += mask.count_ones();
+fn only_within(scores: &[Line], ceiling: f64) -> Option<usize> {
+    // Each such centre adds this and its own number, so one sum counts them and names one.
+    const MARK: u64 = 1 << 32;
+    let (mut sums, mut marks) =
+        ([0; LANES], std::array::from_fn::<_, LANES, _>(|lane| MARK + lane as u64));
+    for scores in scores {
+        for lane in 0..LANES {
+            sums[lane] += marks[lane] & u64::from(scores.0[lane] <= ceiling).wrapping_neg();
+            marks[lane] += LANES as u64;
+        }
     }
-    (first, count)
+    let sum: u64 = sums.iter().sum();
+    (sum / MARK == 1).then_some((sum % MARK) as usize)
 }

@@ -6,11 +6,19 @@ use clust_core::{Control, Error, Random};
 
 use super::SparseSpace;
 use super::centres::{Centres, LANES, Line, PerCentre};
+use super::merge::merge;
 use super::transfer::transfer;
 use crate::kmeans::fit::Run;
 use crate::kmeans::lloyd::{Outcome, Stop};
-use crate::reduce::{least, sum};
+use crate::reduce::least;
 use crate::{Init, KMeans, KMeansMetric};
+
+/// The sample that the default start is found in, and the passes over it.
+const SAMPLE_ROWS: usize = 3000;
+const ROWS_PER_CLUSTER: usize = 60;
+const SURVEY_PASSES: usize = 3;
+/// Merging holds a value for each pair of clusters.
+const MAX_MERGED: usize = 2048;
 
 pub(in crate::kmeans) struct Job<'a> {
     pub params: &'a KMeans,
@@ -21,11 +29,18 @@ pub(in crate::kmeans) struct Job<'a> {
 impl Job<'_> {
     pub fn run(&self, seed: u64, is_refined: bool, progress: &Control) -> Result<Run, Error> {
         let space = self.space;
-        let mut centres = self.start(&mut Random::new(seed), progress)?;
+        let (mut random, mut least_shift) = (Random::new(seed), self.stop.shift);
+        let mut centres = match is_refined {
+            true => self.survey(&mut random, progress)?,
+            false => self.start(self.params.k, &mut random, progress)?,
+        };
         let mut next = centres.clone();
         let mut labels = space.nearest(&centres)?;
         if is_refined {
-            transfer(space, &mut labels, &mut next, self.stop.max_iter, progress)?;
+            // Among thousands of columns one column's variance is no yardstick, so the SSE is.
+            let rest = self.params.tol * space.total(&space.squared_distances(&labels, &centres));
+            transfer(space, &mut labels, &mut next, self.stop.max_iter, rest, progress)?;
+            least_shift = rest * self.params.k as f64 / space.weights.iter().sum::<f64>();
         }
         let mut outcome = Outcome { n_iter: self.stop.max_iter, converged: false };
         for n_iter in 1..=self.stop.max_iter {
@@ -34,17 +49,14 @@ impl Job<'_> {
             let shift = self.update(&labels, &centres, &mut next);
             std::mem::swap(&mut centres, &mut next);
             let before = std::mem::replace(&mut labels, space.nearest(&centres)?);
-            if labels == before
-                || (shift <= self.stop.shift && self.empty_clusters(&labels).is_empty())
+            if labels == before || (shift <= least_shift && self.empty_clusters(&labels).is_empty())
             {
                 outcome = Outcome { n_iter, converged: true };
                 break;
             }
         }
         drop(next);
-        let distances = space.squared_distances(&labels, &centres);
-        let sse =
-            sum(&distances, &space.weights, &distances, |distance, weight, _| weight * distance);
+        let sse = space.total(&space.squared_distances(&labels, &centres));
         let n_empty = self.empty_clusters(&labels).len();
         let mut all = space.unpack(&centres)?;
         if let Init::Centres(given) = &self.params.init {
@@ -58,8 +70,28 @@ impl Job<'_> {
         Ok(Run { centres: all, labels, sse, outcome, n_empty })
     }
 
-    fn start(&self, random: &mut Random, progress: &Control) -> Result<Centres, Error> {
-        let (space, k, urn) = (self.space, self.params.k, self.space.urn());
+    /// Centres from a sample, in which spare clusters catch the groups that k alone would miss.
+    fn survey(&self, random: &mut Random, progress: &Control) -> Result<Centres, Error> {
+        let k = self.params.k;
+        let sample = self.space.sample(SAMPLE_ROWS.max(ROWS_PER_CLUSTER * k), random);
+        let job = Job { space: sample.as_ref().unwrap_or(self.space), ..*self };
+        let n_clusters = (2 * k).min(MAX_MERGED).min(job.space.weights.len());
+        if n_clusters <= k {
+            return self.start(k, random, progress);
+        }
+        let mut many = job.start(n_clusters, random, progress)?;
+        let mut labels = job.space.nearest(&many)?;
+        transfer(job.space, &mut labels, &mut many, SURVEY_PASSES, 0.0, progress)?;
+        merge(job.space, &mut labels, &mut many, k);
+        // A cluster with no rows stays on some row.
+        let fallback = job.at_rows(&vec![job.space.urn().distinct(1, random)[0]; k])?;
+        let mut centres = fallback.clone();
+        job.update(&labels, &fallback, &mut centres);
+        Ok(centres)
+    }
+
+    fn start(&self, k: usize, random: &mut Random, progress: &Control) -> Result<Centres, Error> {
+        let (space, urn) = (self.space, self.space.urn());
         let rows = match &self.params.init {
             Init::Centres(given) => {
                 return space.pack(&self.params.given(given, space.n_columns())?);
@@ -70,7 +102,12 @@ impl Job<'_> {
                 urn.spread(&costs, k, random, progress)?
             }
         };
-        let mut centres = Centres::zeros(k, space.rows.n_columns())?;
+        self.at_rows(&rows)
+    }
+
+    fn at_rows(&self, rows: &[usize]) -> Result<Centres, Error> {
+        let space = self.space;
+        let mut centres = Centres::zeros(rows.len(), space.rows.n_columns())?;
         rows.iter()
             .enumerate()
             .for_each(|(centre, &row)| centres.add(centre, 1.0, space.rows.row(row)));
@@ -109,29 +146,35 @@ impl Job<'_> {
                 if is_unit {
                     next.measure();
                 }
-                let mut divisors = vec![Line::default(); next.width];
+                // A centre with no rows, or rows that cancel out, has a sum of zero, and stays.
+                let mut divisors = vec![Line([1.0; LANES]); next.width];
+                let mut stays = vec![Line::default(); next.width];
                 for (cluster, total) in totals.into_iter().enumerate() {
-                    *divisors.at_mut(cluster) =
-                        if is_unit { next.squares.at(cluster).sqrt() } else { total };
+                    match if is_unit { next.squares.at(cluster).sqrt() } else { total } {
+                        0.0 => *stays.at_mut(cluster) = 1.0,
+                        divisor => *divisors.at_mut(cluster) = divisor,
+                    }
                 }
                 let (width, mut shifts) = (next.width, [0.0; LANES]);
                 for (new, old) in
                     next.lines.chunks_exact_mut(width).zip(centres.lines.chunks_exact(width))
                 {
-                    for ((new, old), divisors) in new.iter_mut().zip(old).zip(&divisors) {
+                    for ((new, old), (divisors, stays)) in
+                        new.iter_mut().zip(old).zip(divisors.iter().zip(&stays))
+                    {
                         let mut means = *new;
                         for (lane, shift) in shifts.iter_mut().enumerate() {
-                            // A centre with no rows, or rows that cancel out, stays.
-                            let mean = means.0[lane] / divisors.0[lane];
-                            means.0[lane] = if divisors.0[lane] > 0.0 { mean } else { old.0[lane] };
-                            *shift += (means.0[lane] - old.0[lane]) * (means.0[lane] - old.0[lane]);
+                            let mean =
+                                means.0[lane] / divisors.0[lane] + stays.0[lane] * old.0[lane];
+                            *shift += (mean - old.0[lane]) * (mean - old.0[lane]);
+                            means.0[lane] = mean;
                         }
                         *new = means;
                     }
                 }
                 for centre in 0..centres.k {
                     let outside = centres.outside.at(centre);
-                    *if divisors.at(centre) > 0.0 {
+                    *if stays.at(centre) == 0.0 {
                         &mut shifts[0]
                     } else {
                         next.outside.at_mut(centre)

@@ -2,9 +2,12 @@
 //!
 //! Centres are stored column by column, so each of a row's values meets all
 //! centres in a few vector operations. Columns that no row has are left out.
+//!
+//! The default start finds twice the clusters in a sample, and merges the spare ones away.
 
 mod centres;
 mod fit;
+mod merge;
 mod space;
 mod transfer;
 

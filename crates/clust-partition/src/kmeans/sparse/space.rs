@@ -1,7 +1,7 @@
 //! Sparse rows, and the passes over them that need centres.
 
 use clust_core::sparse::SparseRows;
-use clust_core::{Control, Error, MAX_MAGNITUDE, memory, parallel};
+use clust_core::{Control, Error, MAX_MAGNITUDE, Random, memory, parallel};
 
 use super::centres::{Centres, Line, PerCentre};
 use crate::KMeansMetric;
@@ -37,6 +37,32 @@ impl SparseSpace {
         let squares = (0..n_rows).map(|row| rows.row(row).1.iter().map(|x| x * x).sum()).collect();
         let (used, n_columns) = (rows.compact(), given.n_columns());
         Self { rows, used, n_columns, squares, weights, metric, control: control.clone() }
+    }
+
+    /// About `size` rows that stand for all, unless that would be most of them.
+    /// Long rows are likelier to be drawn, and then weigh less, so that outliers are not missed.
+    pub(super) fn sample(&self, size: usize, random: &mut Random) -> Option<Self> {
+        let (total, mass) = (self.weights.iter().sum::<f64>(), self.total(&self.squares));
+        if self.weights.len() <= 2 * size || mass == 0.0 {
+            return None;
+        }
+        let (mut picked, mut weights) = (Vec::new(), Vec::new());
+        for (row, (weight, square)) in self.weights.iter().zip(&self.squares).enumerate() {
+            let chance = (size as f64 / 2.0 * (weight / total + weight * square / mass)).min(1.0);
+            if random.uniform() < chance {
+                picked.push(row);
+                weights.push(weight / chance);
+            }
+        }
+        let (squares, used) =
+            (picked.iter().map(|&row| self.squares[row]).collect(), self.used.clone());
+        let (rows, control) = (self.rows.select(picked), self.control.clone());
+        Some(Self { rows, used, squares, weights, control, ..*self })
+    }
+
+    /// The weighted sum of one value for each row.
+    pub(super) fn total(&self, values: &[f64]) -> f64 {
+        sum(values, &self.weights, values, |value, weight, _| weight * value)
     }
 
     pub fn check_magnitude(&self) -> Result<(), Error> {

@@ -6,11 +6,9 @@
 use clust_core::{Control, Error};
 
 use super::SparseSpace;
-use super::centres::{Centres, LANES, Line, PerCentre, lowest, within};
+use super::centres::{Centres, LANES, Line, PerCentre, lowest};
 use crate::KMeansMetric;
 
-/// A pass that gains less than this share of what all have gained is the last.
-const REST: f64 = 1e-3;
 /// A smaller share of the terms in a gain may be rounding.
 const LEAST_GAIN: f64 = 1e-10;
 
@@ -23,12 +21,13 @@ struct Clusters<'a> {
     counts: Vec<usize>,
 }
 
-/// Improves `labels`. `sums` is scratch space.
+/// Improves `labels` until a pass gains at most `rest`. `sums` is scratch space.
 pub(super) fn transfer(
     space: &SparseSpace,
     labels: &mut [u32],
     sums: &mut Centres,
     max_iter: usize,
+    rest: f64,
     progress: &Control,
 ) -> Result<(), Error> {
     let (mut weights, mut counts) = (vec![Line::default(); sums.width], vec![0; sums.k]);
@@ -40,7 +39,7 @@ pub(super) fn transfer(
     counted.for_each(|(&label, _)| counts[label as usize] += 1);
     sums.measure();
     let mut clusters = Clusters { space, sums, weights, barriers, counts };
-    let (mut scratch, mut total) = (vec![Line::default(); 2 * clusters.sums.width], 0.0);
+    let mut scratch = vec![Line::default(); 2 * clusters.sums.width];
     for pass in 0..max_iter {
         let mut gain = 0.0;
         for (first, labels) in (0..).step_by(4096).zip(labels.chunks_mut(4096)) {
@@ -54,8 +53,7 @@ pub(super) fn transfer(
                 },
             );
         }
-        total += gain;
-        if gain <= REST * total {
+        if gain <= rest {
             break;
         }
     }
@@ -63,6 +61,21 @@ pub(super) fn transfer(
 }
 
 impl Clusters<'_> {
+    /// Writes what joining each cluster costs.
+    #[inline(always)]
+    fn price(&self, dots: &[Line], costs: &mut [Line], cost: impl Fn((f64, f64, f64)) -> f64) {
+        let clusters = self.weights.iter().zip(&self.sums.squares).zip(&self.barriers);
+        for ((costs, dots), ((totals, squares), barriers)) in
+            costs.iter_mut().zip(dots).zip(clusters)
+        {
+            let mut found = *barriers;
+            for lane in 0..LANES {
+                found.0[lane] += cost((totals.0[lane], squares.0[lane], dots.0[lane]));
+            }
+            *costs = found;
+        }
+    }
+
     /// Moves a row to where it costs least, and returns the gain.
     #[inline(always)]
     fn offer(&mut self, row: usize, label: &mut u32, scratch: &mut [Line]) -> f64 {
@@ -75,19 +88,9 @@ impl Clusters<'_> {
         let (dots, costs) = scratch.split_at_mut(self.sums.width);
         self.sums.dots(entries, dots);
         let is_unit = space.metric() == KMeansMetric::Cosine;
-        let clusters = self.weights.iter().zip(&self.sums.squares).zip(&self.barriers);
-        for ((costs, dots), ((totals, squares), barriers)) in
-            costs.iter_mut().zip(&*dots).zip(clusters)
-        {
-            let mut found = *barriers;
-            for lane in 0..LANES {
-                let cluster = (totals.0[lane], squares.0[lane], dots.0[lane]);
-                found.0[lane] += match is_unit {
-                    true => cosine_cost(cluster, weight, squared),
-                    false => euclidean_cost(cluster, weight, squared),
-                };
-            }
-            *costs = found;
+        match is_unit {
+            true => self.price(dots, costs, |cluster| cosine_cost(cluster, weight, squared)),
+            false => self.price(dots, costs, |cluster| euclidean_cost(cluster, weight, squared)),
         }
         *costs.at_mut(own) = f64::INFINITY;
         let cost = lowest(costs);
@@ -96,7 +99,7 @@ impl Clusters<'_> {
         if !(saving.is_finite() && saving - cost > LEAST_GAIN * weight * squared) {
             return 0.0;
         }
-        let best = within(costs, cost).0;
+        let best = (0..self.sums.k).position(|cluster| costs.at(cluster) == cost).unwrap_or(own);
         for (cluster, weight) in [(own, -weight), (best, weight)] {
             self.sums.add(cluster, weight, entries);
             *self.sums.squares.at_mut(cluster) +=
@@ -114,7 +117,8 @@ impl Clusters<'_> {
 #[inline(always)]
 fn euclidean_cost((total, square, dot): (f64, f64, f64), weight: f64, squared: f64) -> f64 {
     let spread = total * (total * squared - 2.0 * dot) + square;
-    if total > 0.0 { weight * spread / (total * (total + weight)) } else { 0.0 }
+    // Joining an empty cluster costs nothing.
+    weight * spread / (total * (total + weight) + f64::MIN_POSITIVE)
 }
 
 /// Likewise on the sphere, where the SSE is twice the weight less twice the sums' lengths.
