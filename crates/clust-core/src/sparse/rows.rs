@@ -1,7 +1,5 @@
 //! Compressed sparse rows.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use crate::points::check_weights;
@@ -63,9 +61,11 @@ impl SparseRows {
             return Err(Error::parameter("the list of offsets", "faulty", expected));
         }
         let mut rows = Self { n_columns, offsets, columns, values, weights: None };
-        let is_sorted = |row| rows.row(row).0.is_sorted_by(|a, b| a < b);
-        if rows.values.contains(&0.0) || !(0..rows.n_rows()).all(is_sorted) {
-            rows = rows.tidied();
+        if !rows.is_ascending() {
+            rows.sort_rows();
+        }
+        if rows.values.contains(&0.0) || !rows.is_ascending() {
+            rows = rows.summed();
         }
         rows.check_entries()?;
         Ok(rows)
@@ -84,33 +84,49 @@ impl SparseRows {
         self.offsets.push(self.values.len());
     }
 
-    fn tidied(&self) -> Self {
-        let tidy_part = |rows: Range<usize>| {
-            let (mut part, mut keys) = (Self::empty(self.n_columns), Vec::new());
-            for (columns, values) in rows.map(|row| self.row(row)) {
+    fn sort_rows(&mut self) {
+        let len = parallel::chunk_len(4 + 4 * self.values.len() / self.n_rows());
+        let (mut columns, mut values) = (&mut self.columns[..], &mut self.values[..]);
+        let parts = parallel::ranges(self.offsets.len() - 1, len).filter_map(|rows| {
+            let offsets = &self.offsets[rows.start..=rows.end];
+            let len = offsets[rows.len()] - offsets[0];
+            Some((offsets, columns.split_off_mut(..len)?, values.split_off_mut(..len)?))
+        });
+        parallel::map(parts, |(offsets, columns, values)| {
+            let (mut keys, old) = (Vec::new(), values.to_vec());
+            for span in offsets.windows(2).map(|ends| ends[0] - offsets[0]..ends[1] - offsets[0]) {
                 // Whole numbers sort fastest: the column above, and the place in the row below.
                 keys.clear();
                 keys.extend(
-                    columns.iter().zip(0..).map(|(&column, at)| u64::from(column) << 32 | at),
+                    columns[span.clone()]
+                        .iter()
+                        .zip(0..)
+                        .map(|(&at, place)| u64::from(at) << 32 | place),
                 );
                 keys.sort_unstable();
-                let total =
-                    |same: &[u64]| same.iter().map(|&key| values[key as u32 as usize]).sum();
-                let repeats = keys.chunk_by(|a, b| a >> 32 == b >> 32);
-                part.push_row(repeats.map(|same| ((same[0] >> 32) as u32, total(same))));
+                for (at, key) in span.clone().zip(&keys) {
+                    (columns[at], values[at]) =
+                        ((key >> 32) as u32, old[span.start + *key as u32 as usize]);
+                }
             }
-            part
-        };
-        let len = parallel::chunk_len(4 + 4 * self.values.len() / self.n_rows());
-        let mut tidy = Self::empty(self.n_columns);
-        tidy.columns.reserve(self.values.len());
-        tidy.values.reserve(self.values.len());
-        for part in parallel::map(parallel::ranges(self.n_rows(), len), tidy_part) {
-            tidy.offsets.extend(part.offsets[1..].iter().map(|offset| tidy.values.len() + offset));
-            tidy.columns.extend(part.columns);
-            tidy.values.extend(part.values);
+        });
+    }
+
+    /// Sorted rows with each column's values added up, and no zeros.
+    fn summed(&self) -> Self {
+        let (mut summed, mut entries) = (Self::empty(self.n_columns), Vec::new());
+        for row in 0..self.n_rows() {
+            entries.clear();
+            entries.extend(self.entries(row));
+            let repeats = entries.chunk_by(|a, b| a.0 == b.0);
+            summed
+                .push_row(repeats.map(|same| (same[0].0, same.iter().map(|entry| entry.1).sum())));
         }
-        tidy
+        summed
+    }
+
+    fn is_ascending(&self) -> bool {
+        (0..self.n_rows()).all(|row| self.row(row).0.is_sorted_by(|a, b| a < b))
     }
 
     fn check_entries(&self) -> Result<(), Error> {

@@ -64,7 +64,7 @@ macro_rules! shared {
                 k: usize;
                 /// Where the prototypes start.
                 init: PrototypeInit;
-                /// How many random starts are run, of which the lowest cost wins; 10 by default.
+                /// How many random starts are run, of which the lowest cost wins.
                 n_init: usize;
                 /// The most sweeps over the rows in one run; 100 by default.
                 max_iter: usize;
@@ -94,7 +94,7 @@ shared!(KModes);
 shared!(KPrototypes);
 
 impl KModes {
-    /// The default settings for `k` clusters, with Cao's start.
+    /// The default settings for `k` clusters, with Cao's start, or else 10 random ones.
     pub fn new(k: usize) -> Self {
         Self { k, init: PrototypeInit::Cao, n_init: 10, max_iter: 100, seed: 0 }
     }
@@ -126,9 +126,9 @@ impl KModes {
 }
 
 impl KPrototypes {
-    /// The default settings for `k` clusters, with starts by k-means++.
+    /// The default settings for `k` clusters, with 30 starts by k-means++.
     pub fn new(k: usize) -> Self {
-        Self { k, init: PrototypeInit::PlusPlus, n_init: 10, max_iter: 100, gamma: None, seed: 0 }
+        Self { k, init: PrototypeInit::PlusPlus, n_init: 30, max_iter: 100, gamma: None, seed: 0 }
     }
 
     setters! {

@@ -164,7 +164,8 @@ class KPrototypes(PrototypeClusterer):
     gamma : float or None, default=None
         None is half the numeric columns' mean standard deviation.
     init : {"k-means++", "cao", "huang", "random"} or array of shape (n_clusters, n_features)
-    n_init, max_iter, verbose, random_state, n_jobs
+    n_init : int, default=30
+    max_iter, verbose, random_state, n_jobs
         As in `KModes`.
 
     Attributes
@@ -187,7 +188,7 @@ class KPrototypes(PrototypeClusterer):
         categorical: Keys = None,
         gamma: float | None = None,
         init: Start = "k-means++",
-        n_init: int = 10,
+        n_init: int = 30,
         max_iter: int = 100,
         verbose: int = 0,
         random_state: Seed = None,

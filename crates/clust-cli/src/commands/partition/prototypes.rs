@@ -22,7 +22,7 @@ pub struct Modes {
     #[arg(long)]
     init: Option<Start>,
 
-    /// Runs from a random start, of which the best is kept [default: 10]
+    /// Runs from a random start, of which the best is kept [default: 10 for k-modes, else 30]
     #[arg(long, value_name = "N")]
     n_init: Option<usize>,
 

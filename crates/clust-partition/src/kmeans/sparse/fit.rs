@@ -42,14 +42,20 @@ impl Job<'_> {
             transfer(space, &mut labels, &mut next, self.stop.max_iter, rest, progress)?;
             least_shift = rest * self.params.k as f64 / space.weights.iter().sum::<f64>();
         }
+        let mut averaged = Vec::new();
         let mut outcome = Outcome { n_iter: self.stop.max_iter, converged: false };
         for n_iter in 1..=self.stop.max_iter {
             progress.report("k-means", n_iter - 1, self.stop.max_iter)?;
             self.lend_to_empty_clusters(&mut labels, &centres);
-            let shift = self.update(&labels, &centres, &mut next);
+            let mut is_stale = vec![averaged.is_empty(); self.params.k];
+            for (&old, &new) in averaged.iter().zip(&labels).filter(|(old, new)| old != new) {
+                (is_stale[old as usize], is_stale[new as usize]) = (true, true);
+            }
+            let shift = self.update(&labels, &is_stale, &centres, &mut next);
             std::mem::swap(&mut centres, &mut next);
-            let before = std::mem::replace(&mut labels, space.nearest(&centres)?);
-            if labels == before || (shift <= least_shift && self.empty_clusters(&labels).is_empty())
+            averaged = std::mem::replace(&mut labels, space.nearest(&centres)?);
+            if labels == averaged
+                || (shift <= least_shift && self.empty_clusters(&labels).is_empty())
             {
                 outcome = Outcome { n_iter, converged: true };
                 break;
@@ -59,7 +65,9 @@ impl Job<'_> {
         let sse = space.total(&space.squared_distances(&labels, &centres));
         let n_empty = self.empty_clusters(&labels).len();
         let mut all = space.unpack(&centres)?;
-        if let Init::Centres(given) = &self.params.init {
+        if let Init::Centres(given) = &self.params.init
+            && (0..centres.k).any(|at| centres.outside.at(at) > 0.0)
+        {
             // A centre with values outside the used columns has never moved.
             let (width, given) = (space.n_columns(), self.params.given(given, space.n_columns())?);
             let pairs = all.chunks_mut(width).zip(given.chunks(width)).enumerate();
@@ -86,7 +94,7 @@ impl Job<'_> {
         // A cluster with no rows stays on some row.
         let fallback = job.at_rows(&vec![job.space.urn().distinct(1, random)[0]; k])?;
         let mut centres = fallback.clone();
-        job.update(&labels, &fallback, &mut centres);
+        job.update(&labels, &vec![true; k], &fallback, &mut centres);
         Ok(centres)
     }
 
@@ -136,9 +144,15 @@ impl Job<'_> {
         farthest.into_iter().zip(empty).for_each(|(row, cluster)| labels[row] = cluster as u32);
     }
 
-    /// Writes the means to `next`, and returns their summed squared shifts from `centres`.
-    fn update(&self, labels: &[u32], centres: &Centres, next: &mut Centres) -> f64 {
-        let totals = self.space.add_up(labels, next);
+    /// Writes the stale clusters' means and the other centres to `next`, and returns their summed squared shifts from `centres`.
+    fn update(
+        &self,
+        labels: &[u32],
+        is_stale: &[bool],
+        centres: &Centres,
+        next: &mut Centres,
+    ) -> f64 {
+        let totals = self.space.add_up(labels, is_stale, next);
         let is_unit = self.space.metric() == KMeansMetric::Cosine;
         self.space.control.level().vectorize(
             #[inline(always)]
@@ -146,7 +160,7 @@ impl Job<'_> {
                 if is_unit {
                     next.measure();
                 }
-                // A centre with no rows, or rows that cancel out, has a sum of zero, and stays.
+                // A centre whose rows are none, not stale or cancel out has a sum of zero, and stays.
                 let mut divisors = vec![Line([1.0; LANES]); next.width];
                 let mut stays = vec![Line::default(); next.width];
                 for (cluster, total) in totals.into_iter().enumerate() {

@@ -16,7 +16,7 @@ struct Clusters {
 
 /// Renumbers `labels` to `k` clusters. `sums` is scratch space for as many as there are now.
 pub(super) fn merge(space: &SparseSpace, labels: &mut [u32], sums: &mut Centres, k: usize) {
-    let (n_clusters, weights) = (sums.k, space.add_up(labels, sums));
+    let (n_clusters, weights) = (sums.k, space.add_up(labels, &vec![true; sums.k], sums));
     let (mut products, mut dots) =
         (vec![vec![0.0; n_clusters]; n_clusters], vec![Line::default(); sums.width]);
     space.control.level().vectorize(

@@ -231,15 +231,35 @@ impl SparseSpace {
         }
     }
 
-    /// Overwrites `sums` with each cluster's weighted sum of rows, and returns their weights.
-    pub(super) fn add_up(&self, labels: &[u32], sums: &mut Centres) -> Vec<f64> {
-        let mut totals = vec![0.0; sums.k];
-        sums.lines.fill(Line::default());
+    /// Overwrites `sums` with the wanted clusters' weighted sums of rows, and returns their weights.
+    pub(super) fn add_up(
+        &self,
+        labels: &[u32],
+        is_wanted: &[bool],
+        sums: &mut Centres,
+    ) -> Vec<f64> {
+        let rows =
+            labels.iter().map(|&label| label as usize).enumerate().filter(|row| is_wanted[row.1]);
+        // Each thread has its own columns and adds rows in order, so their number changes nothing.
+        let (width, len) = (sums.width, self.used.len().div_ceil(parallel::threads()).max(1024));
+        parallel::map(
+            (0..).step_by(len).zip(sums.lines.chunks_mut(len * width)),
+            |(first, lines)| {
+                lines.fill(Line::default());
+                for (row, label) in rows.clone() {
+                    let (columns, values) = self.rows.row(row);
+                    let [start, end] = [first, first + len]
+                        .map(|edge| columns.partition_point(|&at| (at as usize) < edge));
+                    for (&column, value) in columns[start..end].iter().zip(&values[start..]) {
+                        *lines[(column as usize - first) * width..].at_mut(label) +=
+                            self.weights[row] * value;
+                    }
+                }
+            },
+        );
         sums.outside.fill(Line::default());
-        for (row, (&label, &weight)) in labels.iter().zip(&self.weights).enumerate() {
-            sums.add(label as usize, weight, self.rows.row(row));
-            totals[label as usize] += weight;
-        }
+        let mut totals = vec![0.0; sums.k];
+        rows.for_each(|(row, label)| totals[label] += self.weights[row]);
         totals
     }
 }

@@ -32,7 +32,8 @@ pub(super) fn transfer(
 ) -> Result<(), Error> {
     let (mut weights, mut counts) = (vec![Line::default(); sums.width], vec![0; sums.k]);
     let mut barriers = vec![Line([f64::INFINITY; LANES]); sums.width];
-    for (cluster, weight) in space.add_up(labels, sums).into_iter().enumerate() {
+    for (cluster, weight) in space.add_up(labels, &vec![true; sums.k], sums).into_iter().enumerate()
+    {
         (*weights.at_mut(cluster), *barriers.at_mut(cluster)) = (weight, 0.0);
     }
     let counted = labels.iter().zip(&space.weights).filter(|(_, weight)| **weight > 0.0);
