@@ -16,6 +16,9 @@ use crate::summary::{Findings, Summary};
 pub trait MethodOptions: Args {
     /// What summaries call the method.
     const NAME: &str;
+    /// Whether the method scales and weighs the columns itself, so that the table's own
+    /// dissimilarity says nothing about its result.
+    const CHOOSES_MEASURE: bool = false;
 
     /// How the method compares rows, which decides the columns that it can use.
     fn needs(&self) -> Needs;
@@ -92,7 +95,9 @@ impl<M: MethodOptions> Fit<M> {
         M::describe(&model, &mut findings);
         let side_text = self.method.conclude(&model, &data, &mut findings, console)?;
         outputs.texts.extend(self.method.side_file().map(Path::to_owned).zip(side_text));
-        findings.judge(&data, model.labels(), self.seed, console)?;
+        if !M::CHOOSES_MEASURE {
+            findings.judge(&data, model.labels(), self.seed, console)?;
+        }
         findings.compare(&data, model.labels())?;
         let streamed = match model.as_kmeans().filter(|_| data.is_sample()) {
             Some(centres) => {
@@ -103,10 +108,15 @@ impl<M: MethodOptions> Fit<M> {
             }
             None => None,
         };
-        let shares = findings.shares.take().map_or_else(|| data.shares(), |own| Ok(Some(own)))?;
+        let shares = match findings.shares.take() {
+            None if !M::CHOOSES_MEASURE => data.shares()?,
+            own => own,
+        };
         let summary = Summary::new(M::NAME, &data, model.labels(), model.n_clusters(), findings);
         let summary = summary.with_shares(shares).with_streamed(streamed);
-        summary.advise(console);
+        if !M::CHOOSES_MEASURE {
+            summary.advise(console);
+        }
 
         let title = report::title(M::NAME, &self.data.file.file)
             + if data.is_sample() { ", on a sample" } else { "" };

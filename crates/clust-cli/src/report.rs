@@ -29,8 +29,7 @@ impl ReportArgs {
         fill: impl FnOnce(Report) -> Result<Report>,
     ) -> Result<Option<(PathBuf, String)>> {
         let Some(path) = &self.report else { return Ok(None) };
-        let words = std::env::args_os().skip(1).map(|word| quoted(&word.to_string_lossy()));
-        let command = format!("clust {}", words.collect::<Vec<_>>().join(" "));
+        let command = command_line(arguments());
         Ok(Some((path.clone(), fill(Report::new(title).command(&command))?.to_html())))
     }
 }
@@ -63,6 +62,16 @@ pub fn clustering(
         subject = subject.table(data.table());
     }
     report.clustering(&subject, console.control()).map_err(|error| data.explain(error))
+}
+
+/// The words after the program's name.
+pub fn arguments() -> impl Iterator<Item = String> {
+    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned())
+}
+
+/// The command with these arguments, ready to paste.
+pub fn command_line(words: impl IntoIterator<Item = String>) -> String {
+    words.into_iter().fold("clust".to_owned(), |line, word| line + " " + &quoted(&word))
 }
 
 /// As a POSIX shell would need it.

@@ -1,5 +1,6 @@
 //! The commands, a file each.
 
+mod auto;
 mod choose_k;
 mod cobweb;
 mod compare;
@@ -21,6 +22,8 @@ use crate::fit::Fit;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Choose the scaling, the method and the number of clusters
+    Auto(Fit<auto::Options>),
     /// k-means: k round clusters about their means
     Kmeans(Fit<kmeans::Options>),
     /// Mini-batch k-means: for files larger than memory
@@ -72,6 +75,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
+            Self::Auto(command) => command.run(console),
             Self::Kmeans(command) => command.run(console),
             Self::Minibatch(command) => command.run(console),
             Self::Isodata(command) => command.run(console),

@@ -1,5 +1,6 @@
 //! The `clust` command, run as a user runs it.
 
+mod auto;
 mod bad_input;
 mod columns;
 mod compare;

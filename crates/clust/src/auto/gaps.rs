@@ -26,9 +26,15 @@ impl Fills {
         if !values.iter().any(|value| value.is_nan()) {
             return Ok(fills);
         }
-        let k = (values.len() / width / 20).clamp(1, GROUPS);
-        for _ in 0..ROUNDS {
-            let mut filled = values.to_vec();
+        // Groups of filled rows can form about the fills, so complete rows are used if they suffice.
+        let is_complete = |row: &&[f64]| !row.iter().any(|value| value.is_nan());
+        let complete: Vec<f64> =
+            values.chunks_exact(width).filter(is_complete).flatten().copied().collect();
+        let (known, rounds) =
+            if 4 * complete.len() >= values.len() { (&*complete, 1) } else { (&*values, ROUNDS) };
+        let k = (known.len() / width / 20).clamp(1, GROUPS);
+        for _ in 0..rounds {
+            let mut filled = known.to_vec();
             filled.chunks_exact_mut(width).for_each(|row| fills.fill(row));
             let groups = KMeans::new(k)
                 .n_init(1)
