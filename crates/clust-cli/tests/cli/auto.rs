@@ -45,7 +45,7 @@ fn noise_is_called_noise() {
 #[test]
 fn a_mixed_table_with_gaps_is_saved_and_predicted() {
     let line = |row: usize, values: &[f64]| {
-        let age = if row % 17 == 0 { String::new() } else { values[0].to_string() };
+        let age = if row.is_multiple_of(17) { String::new() } else { values[0].to_string() };
         format!("{age},{},{}", (values[1] / 3.0).exp(), ["red", "green", "blue"][row % 3])
     };
     let table = csv("age,spend,colour", &Matrix::blobs(450, 2, 3, 1), line);
