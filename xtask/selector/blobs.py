@@ -79,7 +79,7 @@ def nested(random: Generator, n_rows: int, n_columns: int) -> Scene:
     """Gaussians that overlap, but differ much in shape or spread."""
     k, is_crossed = random.integers(2, 5), random.random() < 0.5
     parts = []
-    for index, size in enumerate(split_rows(random, n_rows, k)):
+    for index, size in enumerate(split_rows(random, n_rows, int(k))):
         rows = random.standard_normal((size, n_columns))
         if is_crossed:
             rows[:, 0] *= log_uniform(random, 5, 15)

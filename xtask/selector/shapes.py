@@ -116,7 +116,7 @@ def tiles(random: Generator, n_rows: int) -> Scene:
 def shells(random: Generator, n_rows: int) -> Scene:
     """A sphere or a tube around a core, in space."""
     parts = []
-    for index, size in enumerate(split_rows(random, n_rows, random.integers(2, 4))):
+    for index, size in enumerate(split_rows(random, n_rows, int(random.integers(2, 4)))):
         rows = random.standard_normal((size, 3))
         if random.random() < 0.4:
             rows[:, 2] = 0

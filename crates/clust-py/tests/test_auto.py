@@ -27,8 +27,8 @@ def test_takes_a_frame_with_categories_dates_and_gaps():
     model = clust.AutoClustering().fit(frame)
     assert clust.metrics.adjusted_rand_score(kinds, model.labels_) > 0.95
     np.testing.assert_array_equal(model.predict(frame[::-1]), model.labels_[::-1])
-    with pytest.raises(ValueError, match="plan"):
-        model.predict(frame.assign(plan=np.arange(600.0)))
+    with pytest.raises(ValueError, match="spend"):
+        model.predict(frame.assign(spend=frame.plan))
 
 
 def test_nan_in_an_array_is_a_gap(blobs):

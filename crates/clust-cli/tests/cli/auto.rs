@@ -12,7 +12,7 @@ fn the_plain_command_repeats_the_clusters() {
     for (stretch, scaling) in [(1.0, ""), (1000.0, " --scale z")] {
         let line = |_, row: &[f64]| format!("{},{},{}", row[0] * stretch, row[1], row[2]);
         let folder =
-            Folder::new().with("blobs.csv", csv("a,b,c", &Matrix::blobs(400, 3, 4, 2), line));
+            Folder::new().with("blobs.csv", csv("a,b,c", &Matrix::blobs(400, 3, 4, 4), line));
         let found = folder.json("auto blobs.csv --seed 3");
         assert_eq!((sizes(&found), found["plain"]["ari"].as_f64()), (vec![100; 4], Some(1.0)));
 

@@ -39,7 +39,12 @@ impl Fills {
             let groups = KMeans::new(k)
                 .n_init(1)
                 .fit_with(Points::new(&filled, width)?, &control.silent())?;
-            fills = Self(groups.centres().to_vec());
+            // A group of a few wild rows would hand its values to every gap that resembles it.
+            let mut sizes = vec![0; k];
+            groups.labels().iter().for_each(|&label| sizes[label as usize] += 1);
+            let means = groups.centres().chunks_exact(width).zip(sizes);
+            let usual = means.filter(|(_, size)| 4 * k * size >= groups.labels().len());
+            fills = Self(usual.flat_map(|(means, _)| means).copied().collect());
         }
         // A gap takes its group's mean, and the deviation that another row has from its own.
         let mut deviations = vec![Vec::new(); width];
