@@ -4,6 +4,7 @@ mod auto;
 mod choose_k;
 mod cobweb;
 mod compare;
+mod completions;
 mod density;
 mod distance;
 mod hierarchy;
@@ -70,6 +71,8 @@ pub enum Command {
     Tendency(tendency::Tendency),
     /// Write the dissimilarities between rows
     Distance(distance::Distance),
+    /// Print the script that completes commands in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -99,6 +102,7 @@ impl Command {
             Self::Compare(command) => command.run(console),
             Self::Tendency(command) => command.run(console),
             Self::Distance(command) => command.run(console),
+            Self::Completions(command) => command.run(console),
         }
     }
 }

@@ -8,6 +8,7 @@ mod density;
 mod distance;
 mod hierarchy;
 mod kmeans;
+mod models;
 mod output;
 mod partition;
 mod predict;

@@ -49,3 +49,11 @@ fn formulas_are_made_inert_and_counted_unless_verbatim() {
     folder.run("kmeans in.csv -k 1 -o out.csv --verbatim");
     assert_says(&folder.read("out.csv"), &["\n-1,=1+1,0\n"]);
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::new().run(&format!("completions {shell}")).out;
+        assert_says(&script, &["hdbscan", "min-cluster-size"]);
+    }
+}
