@@ -7,24 +7,13 @@ import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from race.job import TARGET, Case, Contestant, Job, MissingError, Rust
 from race.jobs import all_jobs
+from race.record import Result, rivals, save, table, void
 
-FLOOR = 2.0
 THREAD_SETTINGS = ("RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-#: Where these are set, they hold the peers' BLAS to old, slow kernels.
-SLOW_BLAS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-
-
-@dataclass(frozen=True)
-class Result:
-    contestant: Contestant
-    seconds: float
-    bytes: int | None
-    check: float
 
 
 def run(job: Job, contestant: Contestant, case: Case, options: argparse.Namespace) -> Result | None:
@@ -33,8 +22,7 @@ def run(job: Job, contestant: Contestant, case: Case, options: argparse.Namespac
         command = [TARGET / "release" / "racer", contestant.entry, case.path]
     else:
         command = [sys.executable, "-m", "race.measure", job.name, contestant.name, case.folder]
-    environment = {name: value for name, value in os.environ.items() if name not in SLOW_BLAS}
-    environment |= dict.fromkeys(THREAD_SETTINGS, str(options.threads))
+    environment = os.environ | dict.fromkeys(THREAD_SETTINGS, str(options.threads))
     try:
         done = subprocess.run(
             command, env=environment, capture_output=True, text=True, timeout=options.timeout
@@ -48,27 +36,16 @@ def run(job: Job, contestant: Contestant, case: Case, options: argparse.Namespac
     return Result(contestant, **json.loads(done.stdout.splitlines()[-1]))
 
 
-def did_the_work(job: Job, result: Result, reference: Result) -> bool:
-    excess = result.check - reference.check
-    allowed = job.tolerance * abs(reference.check)
-    return abs(excess) <= allowed or (job.lower_is_fine and excess < 0)
-
-
 def report(job: Job, results: list[Result]) -> None:
-    exact = [result for result in results if result.contestant.role == "exact"]
-    void = [result for result in results if exact and not did_the_work(job, result, exact[0])]
-    approximate = [result for result in results if result.contestant.role == "approximate"]
-    fields = [([peer for peer in exact if peer not in void], job.target), (approximate, FLOOR)]
     for result in results:
         verdicts = []
-        if result in void and result not in approximate:
+        if result in void(job, results) and result.contestant.role != "approximate":
             verdicts.append("VOID: the check differs")
         elif result.contestant.role == "ours":
-            for peers, target in fields:
-                if best := min(peers, key=lambda peer: peer.seconds, default=None):
-                    ratio = best.seconds / result.seconds
-                    miss = f" (MISSES {target:g}x)" if ratio < target else ""
-                    verdicts.append(f"{ratio:.1f}x {best.contestant.name}{miss}")
+            for best, target in rivals(job, results):
+                ratio = best.seconds / result.seconds
+                miss = f" (MISSES {target:g}x)" if ratio < target else ""
+                verdicts.append(f"{ratio:.1f}x {best.contestant.name}{miss}")
         memory = "?" if result.bytes is None else f"{result.bytes / 2**20:.1f}"
         figures = f"{1000 * result.seconds:>10.3f} ms{memory:>8} MiB{result.check:>17.9g}"
         print(f"  {result.contestant.name:<22}{figures}  {', '.join(verdicts)}".rstrip())
@@ -85,8 +62,9 @@ def race(job: Job, options: argparse.Namespace) -> None:
             print(f"  skipped: {error}")
             return
         chosen = [entry for entry in job.contestants if re.search(options.who, entry.name)]
-        results = [run(job, contestant, case, options) for contestant in chosen]
-    report(job, [result for result in results if result])
+        results = [result for entry in chosen if (result := run(job, entry, case, options))]
+    report(job, results)
+    save(job, results)
 
 
 def main() -> None:
@@ -96,14 +74,15 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for everyone")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for one contestant")
     parser.add_argument("--list", action="store_true", help="only name the jobs")
+    parser.add_argument("--table", action="store_true", help="only print the latest results")
     options = parser.parse_args()
     jobs = [job for job in all_jobs() if re.search(options.filter, job.name)]
     if not jobs:
         parser.error(f"no job matches {options.filter!r}; --list names them")
-    for job in jobs:
-        if options.list:
-            print(job.name)
-        else:
+    if options.list or options.table:
+        print(*(table(jobs) if options.table else (job.name for job in jobs)), sep="\n")
+    else:
+        for job in jobs:
             race(job, options)
 
 
