@@ -68,7 +68,9 @@ def letters() -> Arrays:
 def comments() -> list[str]:
     """Up to 50,000 lines of comments from Python's standard library."""
     paths = sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py"))
-    texts = (path.read_text(errors="replace") for path in paths if "site-packages" not in path.parts)
+    texts = (
+        path.read_text(errors="replace") for path in paths if "site-packages" not in path.parts
+    )
     return [line for text in texts for line in re.findall(r"# (\w+ \w+ .*)", text)][:50_000]
 
 

@@ -54,6 +54,24 @@ impl Error {
         Self::Parameter { name, value: value.to_string(), expected: expected.to_string() }
     }
 
+    /// The error for rows whose weights are all zero.
+    pub fn weightless() -> Self {
+        Self::parameter("every weight", "zero", "positive for at least one row")
+    }
+
+    /// The error of a block of rows, with rows counted from the start of the whole data.
+    #[must_use]
+    pub fn in_block(mut self, first_row: usize) -> Self {
+        if let Self::NotFinite { row, .. }
+        | Self::OutOfRange { row, .. }
+        | Self::Row { row, .. }
+        | Self::Cell { row, .. } = &mut self
+        {
+            *row += first_row;
+        }
+        self
+    }
+
     /// Fails with [`Error::Mismatch`] unless two counts of `what` agree.
     pub fn check_count(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
         if expected == found { Ok(()) } else { Err(Self::Mismatch { what, expected, found }) }

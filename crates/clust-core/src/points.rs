@@ -120,6 +120,11 @@ impl<'a, T> From<Points<'a, T>> for AnyPoints<'a> {
 impl<'a> AnyPoints<'a> {
     /// Checks that `values` holds whole rows of `n_columns` finite numbers.
     pub fn new(values: Values<'a>, n_columns: usize) -> Result<Self, Error> {
+        Self::again(values, n_columns, largest_magnitude(values))
+    }
+
+    /// As [`Self::new`] without its pass, for values that had this [`magnitude`](Self::magnitude).
+    pub fn again(values: Values<'a>, n_columns: usize, magnitude: f64) -> Result<Self, Error> {
         let len = with_values!(values, |slice| slice.len());
         if len == 0 || n_columns == 0 {
             return Err(Error::Empty);
@@ -131,7 +136,6 @@ impl<'a> AnyPoints<'a> {
         if n_rows > MAX_ROWS {
             return Err(Error::parameter("the number of rows", n_rows, "below 2^31"));
         }
-        let magnitude = largest_magnitude(values);
         if !is_in_range(magnitude) {
             return Err(with_values!(values, |slice| first_fault(slice, n_columns)));
         }
@@ -141,6 +145,12 @@ impl<'a> AnyPoints<'a> {
     /// Gives each row a weight: 2 counts it twice, and 0 leaves it out of a fit but still labels it.
     pub fn weighted(self, weights: &'a [f64]) -> Result<Self, Error> {
         check_weights(weights, self.n_rows)?;
+        Ok(Self { weights: Some(weights), ..self })
+    }
+
+    /// As [`Self::weighted`], for a part of the data, whose weights may all be zero.
+    pub fn weighted_part(self, weights: &'a [f64]) -> Result<Self, Error> {
+        check_each_weight(weights, self.n_rows)?;
         Ok(Self { weights: Some(weights), ..self })
     }
 
@@ -191,14 +201,16 @@ impl<'a> AnyPoints<'a> {
 }
 
 pub(crate) fn check_weights(weights: &[f64], n_rows: usize) -> Result<(), Error> {
+    check_each_weight(weights, n_rows)?;
+    if weights.iter().all(|&weight| weight == 0.0) { Err(Error::weightless()) } else { Ok(()) }
+}
+
+fn check_each_weight(weights: &[f64], n_rows: usize) -> Result<(), Error> {
     Error::check_count("weights, one for each row", n_rows, weights.len())?;
     let is_valid = |&weight: &f64| weight >= 0.0 && is_in_range(weight);
     if let Some(row) = weights.iter().position(|weight| !is_valid(weight)) {
         let problem = format!("has weight {:?}; weights go from 0 to 1e100", weights[row]);
         return Err(Error::Row { row, problem });
-    }
-    if weights.iter().all(|&weight| weight == 0.0) {
-        return Err(Error::parameter("every weight", "zero", "positive for at least one row"));
     }
     Ok(())
 }

@@ -35,8 +35,7 @@ impl<'a> Space<'a> {
             Self::Sparse(rows) => rows.check_magnitude()?,
         }
         if (0..self.n_rows()).all(|row| self.weight(row) == 0.0) {
-            let reason = "every row that counts is all zero, so none has a direction".into();
-            return Err(Error::Undefined { what: "cosine k-means", reason });
+            return Err(no_direction());
         }
         Ok(())
     }
@@ -147,7 +146,8 @@ impl<'a> Space<'a> {
         match self {
             Self::Dense(rows) => {
                 let mut means = centres.to_vec();
-                ClusterSums::of(rows, labels, shares.len()).write_means(rows, &mut means);
+                ClusterSums::of(rows, labels, shares.len())
+                    .write_means(rows.control().level(), &mut means);
                 let width = rows.n_columns();
                 for ((centre, mean), &share) in
                     centres.chunks_mut(width).zip(means.chunks(width)).zip(shares)
@@ -183,6 +183,11 @@ impl<'a> Space<'a> {
             }
         }
     }
+}
+
+pub(crate) fn no_direction() -> Error {
+    let reason = "every row that counts is all zero, so none has a direction".into();
+    Error::Undefined { what: "cosine k-means", reason }
 }
 
 /// The numbers of rows and columns.

@@ -80,7 +80,7 @@ pub struct View<'a> {
     pub n_rows: usize,
     pub n_columns: usize,
     weights: Option<&'a [f64]>,
-    metric: Option<&'a str>,
+    pub metric: Option<&'a str>,
     table: Option<&'a Table>,
 }
 
@@ -99,6 +99,23 @@ impl<'a> View<'a> {
         self.weights.map_or(Ok(points), |weights| points.weighted(weights))
     }
 
+    /// One block of the data. Its `magnitude` is set by the first check, and spares later ones.
+    pub fn block(
+        &self,
+        first_row: usize,
+        magnitude: &mut Option<f64>,
+    ) -> Result<AnyPoints<'a>, Error> {
+        let points = match *magnitude {
+            Some(magnitude) => AnyPoints::again(self.values, self.n_columns, magnitude),
+            None => AnyPoints::new(self.values, self.n_columns),
+        };
+        let points = points.and_then(|points| {
+            *magnitude = Some(points.magnitude());
+            self.weights.map_or(Ok(points), |weights| points.weighted_part(weights))
+        });
+        points.map_err(|error| error.in_block(first_row))
+    }
+
     fn sparse_rows(&self) -> Result<Option<SparseRows>, Error> {
         let Some((offsets, columns, values)) = self.sparse else { return Ok(None) };
         let rows =
@@ -110,7 +127,6 @@ impl<'a> View<'a> {
     }
 
     /// The rows' dissimilarities among themselves, under the metric or as given.
-    #[allow(dead_code)]
     pub fn distances(&self) -> Result<Box<dyn Dissimilarity + 'a>, Error> {
         if let Some(table) = self.table {
             return Ok(Box::new(Gower::new(table)));

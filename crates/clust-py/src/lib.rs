@@ -10,6 +10,7 @@ mod model;
 mod run;
 mod settings;
 mod table;
+mod wire;
 
 use pyo3::prelude::*;
 

@@ -22,6 +22,8 @@ const MAX_THREADS: i64 = 1024;
 pub struct Run {
     /// 0 leaves the number to rayon, which reads `RAYON_NUM_THREADS`.
     n_threads: usize,
+    /// Whether jobs stay on the calling thread, however large.
+    is_serial: bool,
     progress: Option<Py<PyAny>>,
 }
 
@@ -30,7 +32,9 @@ impl Run {
     #[new]
     #[pyo3(signature = (n_jobs=None, progress=None))]
     fn new(n_jobs: Option<Bound<'_, PyAny>>, progress: Option<Py<PyAny>>) -> PyResult<Self> {
-        let Some(n_jobs) = n_jobs else { return Ok(Self { n_threads: 0, progress }) };
+        let Some(n_jobs) = n_jobs else {
+            return Ok(Self { n_threads: 0, is_serial: false, progress });
+        };
         let n_threads = match n_jobs.extract::<i64>() {
             Ok(count @ 1..=MAX_THREADS) => count,
             Ok(count @ ..=-1) => {
@@ -42,7 +46,13 @@ impl Run {
                 return Err(raise(Error::parameter("n_jobs", n_jobs.repr()?, expected)));
             }
         };
-        Ok(Self { n_threads: n_threads as usize, progress })
+        Ok(Self { n_threads: n_threads as usize, is_serial: false, progress })
+    }
+
+    /// For a task of a scheduler that has a thread for each core already.
+    #[staticmethod]
+    fn serial() -> Self {
+        Self { n_threads: 1, is_serial: true, progress: None }
     }
 }
 
@@ -70,7 +80,7 @@ impl Run {
     ) -> PyResult<()> {
         let reports = Reports::default();
         let control = if self.progress.is_some() { reports.observe() } else { Control::new() };
-        if parallel::is_small(cost) {
+        if self.is_serial || parallel::is_small(cost) {
             py.detach(|| parallel::serially(|| job(&control)));
         } else {
             let pool = pool(py, self.n_threads)?;

@@ -21,8 +21,15 @@
 //! - `auto` (default): the method, scaling and number of clusters chosen from the data.
 //! - `ndarray`, `nalgebra`: borrow those libraries' matrices as [`Points`].
 
+#![cfg_attr(
+    not(any(feature = "partition", feature = "density", feature = "hier")),
+    allow(unreachable_code, unused, reason = "with no family, no `Method` or `Model` can exist")
+)]
+
 #[cfg(feature = "auto")]
 pub mod auto;
+#[cfg(all(feature = "partition", feature = "prob"))]
+pub mod blocks;
 pub mod choose_k;
 pub mod compare;
 
@@ -55,7 +62,7 @@ pub use clust_partition::{
 #[cfg(feature = "prob")]
 pub use clust_prob::{
     Cobweb, CobwebModel, Covariance, FuzzyCMeans, FuzzyInit, FuzzyModel, GaussianMixture,
-    MixtureInit, MixtureModel, blocks, cobweb, fuzzy, mixture,
+    MixtureInit, MixtureModel, cobweb, fuzzy, mixture,
 };
 pub use registry::{Method, Model};
 pub use saved::SavedModel;

@@ -121,6 +121,7 @@ impl Method {
 }
 
 /// The rows for a method with a geometry of its own, which would ignore any other metric.
+#[allow(dead_code, reason = "features may leave no such method")]
 pub(crate) fn plain_rows(data: Data<'_>) -> Result<Data<'_>, Error> {
     let Data::Distances(source) = data else { return Ok(data) };
     let dense = source.as_points().map(PointDistances::metric);

@@ -127,8 +127,20 @@ impl Metric {
     }
 
     /// The length of a row after [`Self::embed`].
-    pub(crate) fn embedded_len(self, n_columns: usize) -> usize {
+    pub fn embedded_len(self, n_columns: usize) -> usize {
         if matches!(self, Self::Haversine | Self::Kilometres) { 3 } else { n_columns }
+    }
+
+    /// The most that rows within `radius` differ in one [embedded](Self::embed) coordinate,
+    /// if there is such a bound.
+    pub fn coordinate_reach(self, radius: f64) -> Option<f64> {
+        match self {
+            Self::SquaredEuclidean => Some(radius.sqrt()),
+            Self::Cosine | Self::Correlation => Some((2.0 * radius).sqrt()),
+            Self::Kilometres => Some(radius / EARTH_KM),
+            Self::Hamming | Self::Jaccard => None,
+            _ => Some(radius),
+        }
     }
 
     /// Writes the coordinates in which a checked row is measured.
@@ -136,7 +148,7 @@ impl Metric {
     /// Angles become chords of the unit sphere, so that plain differences serve them
     /// too: equal rows are at exactly 0, and close ones lose no digits.
     #[inline]
-    pub(crate) fn embed(self, row: Values<'_>, out: &mut [f64]) {
+    pub fn embed(self, row: Values<'_>, out: &mut [f64]) {
         with_values!(row, |row| out.iter_mut().zip(row).for_each(|(out, &x)| *out = x.into()));
         match self {
             Self::Cosine => normalise(out),

@@ -18,8 +18,10 @@ const UPKEEP: f64 = 60.0;
 ///
 /// Once it pays, rows are packed again in order of their labels, so that a
 /// block lies in one place and few centres are near it.
-pub struct Assigner<'a> {
-    rows: &'a Rows<'a>,
+///
+/// `R` is a reference to the [`Rows`], or `()` while they are [put away](Self::with_rows).
+pub struct Assigner<R> {
+    rows: R,
     packed: Packed,
     /// The row at each packed position, once they differ.
     order: Option<Vec<u32>>,
@@ -42,7 +44,15 @@ struct Effort {
     settled: usize,
 }
 
-impl<'a> Assigner<'a> {
+impl<R> Assigner<R> {
+    /// Lets go of the rows, or takes the same ones again.
+    pub fn with_rows<Q>(self, rows: Q) -> Assigner<Q> {
+        let Self { packed, order, labels, centres, slack, passes, effort, .. } = self;
+        Assigner { rows, packed, order, labels, centres, slack, passes, effort }
+    }
+}
+
+impl<'a> Assigner<&'a Rows<'a>> {
     /// `packed` holds all of `rows` in their own order.
     pub fn new(rows: &'a Rows<'a>, packed: Packed) -> Self {
         let labels = vec![0; rows.n_rows()];

@@ -31,7 +31,7 @@ pub use coverage::Coverage;
 pub use frame::Frame;
 pub use nearest::nearest;
 pub use pack::{Packed, Probes};
-pub use rows::{Rows, squared_distance};
+pub use rows::{Rows, check_magnitude, squared_distance};
 pub use sums::{ClusterSums, Move};
 
 /// The rows in a block.

@@ -96,12 +96,7 @@ impl<'a> Rows<'a> {
 
     /// Refuses values so small that their squares would vanish.
     pub fn check_magnitude(&self) -> Result<(), Error> {
-        let magnitude = self.magnitude();
-        if magnitude > 0.0 && magnitude < MAX_MAGNITUDE.recip() {
-            let expected = "at least 1e-100; rescale the data";
-            return Err(Error::parameter("the largest value", format!("{magnitude:e}"), expected));
-        }
-        Ok(())
+        check_magnitude(self.magnitude())
     }
 
     /// Copies the given rows, as `f64`, row by row.
@@ -152,6 +147,11 @@ impl<'a> Rows<'a> {
 
     /// The mean of the columns' variances, with every row counted once.
     pub fn mean_variance(&self) -> f64 {
+        self.scatter().1 / self.n_rows() as f64 / self.n_columns() as f64
+    }
+
+    /// The mean and the summed squared distances from it, with every row counted once.
+    pub fn scatter(&self) -> (Vec<f64>, f64) {
         let sums = self.map_chunks(|chunk| {
             let mut sums = vec![0.0; self.n_columns()];
             self.level().vectorize(
@@ -173,7 +173,8 @@ impl<'a> Rows<'a> {
         let mean: Vec<f64> = (0..self.n_columns())
             .map(|column| sums.iter().map(|sums| sums[column]).sum::<f64>() / n_rows)
             .collect();
-        self.total(|_| 0, &mean, |_| 1.0) / n_rows / self.n_columns() as f64
+        let squares = self.total(|_| 0, &mean, |_| 1.0);
+        (mean, squares)
     }
 
     /// Writes every row's squared distance to every centre, row by row, through `finish`.
@@ -298,6 +299,15 @@ impl<'a> Rows<'a> {
         let chunks = (0..).step_by(chunk_len).zip(out.chunks_mut(chunk_len * per_row));
         parallel::map(chunks, |(first, out)| job(first, out));
     }
+}
+
+/// Refuses a largest value so small that squares would vanish.
+pub fn check_magnitude(magnitude: f64) -> Result<(), Error> {
+    if magnitude > 0.0 && magnitude < MAX_MAGNITUDE.recip() {
+        let expected = "at least 1e-100; rescale the data";
+        return Err(Error::parameter("the largest value", format!("{magnitude:e}"), expected));
+    }
+    Ok(())
 }
 
 /// The squared distance between two points, added as [`Rows::squared_distance`] adds it.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Rows, unrolled};
-use crate::simd::prefetch;
+use crate::simd::{Level, prefetch};
 use crate::{Float, parallel, with_values};
 
 /// A row that has changed cluster.
@@ -22,12 +24,13 @@ pub struct Move {
 /// Every sum keeps its own rounding error beside it. So a row can be taken
 /// out again without a trace (short of [wear](Self::is_worn)), a large offset
 /// costs no precision, and the mean of equal rows is that row.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClusterSums {
     n_columns: usize,
     /// For each cluster: the sums of the columns and the extras, then their errors.
     cells: Vec<f64>,
     /// For each cluster, the most that [`Self::sizes`] has been before rows moved.
+    #[serde(skip)]
     peaks: Vec<[f64; 2]>,
 }
 
@@ -96,9 +99,19 @@ impl ClusterSums {
         [f64::from_bits((top as u64) << 32), self.weight(cluster)]
     }
 
+    /// Whether these are sums for `k` clusters of rows of this length.
+    pub fn has_shape(&self, k: usize, n_columns: usize) -> bool {
+        self.n_columns == n_columns && self.cells.len() == k * self.cluster_len()
+    }
+
+    /// Whether these sums can [merge](Self::merge) with others.
+    pub fn matches(&self, other: &Self) -> bool {
+        (self.n_columns, self.cells.len()) == (other.n_columns, other.cells.len())
+    }
+
     /// Adds the sums of other rows. Panics if the shapes differ.
     pub fn merge(&mut self, other: &Self) {
-        assert_eq!((self.n_columns, self.cells.len()), (other.n_columns, other.cells.len()));
+        assert!(self.matches(other), "sums of another shape");
         let (width, len) = (self.n_columns + EXTRAS, self.cluster_len());
         for (own, other) in self.cells.chunks_exact_mut(len).zip(other.cells.chunks_exact(len)) {
             let ((sums, errors), (terms, term_errors)) =
@@ -116,6 +129,13 @@ impl ClusterSums {
         self.cluster(cluster).0[self.n_columns + 1] as usize
     }
 
+    /// The clusters that have no row of positive weight.
+    pub fn empty_clusters(&self) -> Vec<usize> {
+        (0..self.cells.len() / self.cluster_len())
+            .filter(|&cluster| self.count(cluster) == 0)
+            .collect()
+    }
+
     /// A cluster's total weight.
     pub fn weight(&self, cluster: usize) -> f64 {
         let (sums, errors) = self.cluster(cluster);
@@ -123,9 +143,9 @@ impl ClusterSums {
     }
 
     /// Writes each cluster's mean over its centre. Centres of empty clusters stay.
-    pub fn write_means(&self, rows: &Rows<'_>, centres: &mut [f64]) {
+    pub fn write_means(&self, level: Level, centres: &mut [f64]) {
         let width = self.n_columns;
-        rows.level().vectorize(
+        level.vectorize(
             #[inline(always)]
             || {
                 for (cluster, centre) in centres.chunks_exact_mut(width).enumerate() {

@@ -8,7 +8,7 @@ fn rows(data: &Matrix) -> Rows<'_> {
 
 fn means(sums: &ClusterSums, data: &Matrix, k: usize) -> Vec<f64> {
     let mut centres = vec![0.0; k * data.n_columns];
-    sums.write_means(&rows(data), &mut centres);
+    sums.write_means(Control::new().level(), &mut centres);
     centres
 }
 

@@ -13,6 +13,8 @@
 //! Ester, Kriegel, Sander and Xu (1996), "A Density-Based Algorithm for Discovering
 //! Clusters in Large Spatial Databases with Noise", KDD-96, 226-231.
 
+pub mod cells;
+
 mod eps;
 mod expand;
 mod graph;

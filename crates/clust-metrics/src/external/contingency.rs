@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use clust_core::{Control, Error, parallel};
+use clust_core::{Control, Error, MAX_ROWS, parallel};
 
 use crate::Noise;
 use crate::labels::{Groups, OMITTED, all_noise};
@@ -51,11 +51,49 @@ impl Contingency {
         });
         let mut groups = groups.into_iter().collect::<Result<Vec<_>, _>>()?;
         let (clusters, classes) = (groups.remove(1), groups.remove(0));
-        let n_rows = clusters.n_members();
+        Self::from_cells(count(&classes, &clusters), clusters.sizes)
+    }
+
+    /// The table of `(class, cluster, count)` entries, which may repeat and come in any order.
+    ///
+    /// So the entries of separate blocks of rows merge by being put together.
+    pub fn from_counts(counts: &[(i32, i32, usize)], noise: Noise) -> Result<Self, Error> {
+        let n_rows = counts.iter().fold(0_usize, |total, entry| total.saturating_add(entry.2));
+        if n_rows > MAX_ROWS {
+            return Err(Error::parameter("the number of labels", n_rows, "below 2^31"));
+        }
+        let counts: Vec<_> = counts.iter().filter(|entry| entry.2 > 0).collect();
+        let (truth, labels): (Vec<i32>, Vec<i32>) =
+            counts.iter().map(|entry| (entry.0, entry.1)).unzip();
+        let is_apart = noise == Noise::Singletons;
+        let classes = Groups::new(&truth, Noise::Cluster)?;
+        let clusters = Groups::new(&labels, if is_apart { Noise::Omit } else { noise })?;
+        let (mut cells, mut sizes) = (Vec::new(), vec![0; clusters.sizes.len()]);
+        for ((entry, &class), &cluster) in counts.iter().zip(&classes.of_row).zip(&clusters.of_row)
+        {
+            if cluster != OMITTED {
+                sizes[cluster as usize] += entry.2;
+                cells.push(Cell { class, cluster, count: entry.2 as u32 });
+            } else if is_apart {
+                let singletons = (sizes.len() as u32..).take(entry.2);
+                cells.extend(singletons.map(|cluster| Cell { class, cluster, count: 1 }));
+                sizes.resize(sizes.len() + entry.2, 1);
+            }
+        }
+        cells.sort_unstable_by_key(|cell| (cell.class, cell.cluster));
+        cells.dedup_by(|later, first| {
+            let is_same = (later.class, later.cluster) == (first.class, first.cluster);
+            first.count += if is_same { later.count } else { 0 };
+            is_same
+        });
+        Self::from_cells(cells, sizes)
+    }
+
+    fn from_cells(mut cells: Vec<Cell>, cluster_sizes: Vec<usize>) -> Result<Self, Error> {
+        let n_rows = cluster_sizes.iter().sum();
         if n_rows == 0 {
             return Err(all_noise("an external index"));
         }
-        let mut cells = count(&classes, &clusters);
         // A class may have lost all its rows as noise.
         let mut class_sizes = Vec::new();
         for class in cells.chunk_by_mut(|a, b| a.class == b.class) {
@@ -63,7 +101,7 @@ impl Contingency {
             class_sizes.push(class.iter().map(|cell| cell.count as usize).sum());
         }
         let (control, matched) = (Control::new(), OnceLock::new());
-        Ok(Self { cells, class_sizes, cluster_sizes: clusters.sizes, n_rows, control, matched })
+        Ok(Self { cells, class_sizes, cluster_sizes, n_rows, control, matched })
     }
 
     /// Lets `control` cancel the slower indices: AMI, accuracy and S2.

@@ -147,7 +147,7 @@ impl<'a> State<'a> {
 
     fn move_to_means(&mut self) {
         self.sums = ClusterSums::of(self.rows, &self.labels, self.k());
-        self.sums.write_means(self.rows, &mut self.centres);
+        self.sums.write_means(self.rows.control().level(), &mut self.centres);
     }
 
     fn weights(&self) -> Vec<f64> {

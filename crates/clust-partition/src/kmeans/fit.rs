@@ -4,7 +4,7 @@ use clust_core::kernel::{Frame, Packed, Rows};
 use clust_core::{Control, Data, Error, Points, Random, parallel};
 
 use super::coreset::Coreset;
-use super::lloyd::{Lloyd, Outcome, Stop};
+use super::lloyd::{Iterate, Lloyd, Outcome, Stop};
 use super::polish::polish;
 use super::refine::refine;
 use super::{Init, KMeans, KMeansModel, seeding, sparse};
@@ -31,13 +31,8 @@ pub(super) fn fit(
         let shift = if params.tol > 0.0 { params.tol * space.mean_variance() } else { 0.0 };
         let stop = Stop { max_iter: params.max_iter, shift, gain: -1.0 };
         let is_small = n_rows * n_columns <= SIDE_BY_SIDE_VALUES;
-        let choose = |plain: &Plain<'_>, refined: &dyn Fn() -> Result<Run, Error>| match (
-            &params.init,
-            params.n_init,
-        ) {
-            (Init::Centres(_), _) | (_, Some(1)) => plain(params.seed, control),
-            (_, Some(n_init)) => best_of(params, n_init, is_small, plain, control),
-            (_, None) => refined(),
+        let choose = |plain: &Plain<'_>, refined: &dyn Fn() -> Result<Run, Error>| {
+            choose(params, is_small, plain, refined, control)
         };
         let run = match &space {
             Space::Dense(rows) => {
@@ -54,6 +49,21 @@ pub(super) fn fit(
         };
         Ok(KMeansModel::from_run(&space, run))
     })
+}
+
+/// Makes the runs that the settings ask for.
+pub(super) fn choose(
+    params: &KMeans,
+    is_small: bool,
+    plain: &Plain<'_>,
+    refined: &dyn Fn() -> Result<Run, Error>,
+    control: &Control,
+) -> Result<Run, Error> {
+    match (&params.init, params.n_init) {
+        (Init::Centres(_), _) | (_, Some(1)) => plain(params.seed, control),
+        (_, Some(n_init)) => best_of(params, n_init, is_small, plain, control),
+        (_, None) => refined(),
+    }
 }
 
 /// The first start is that of a single run, so more starts never do worse.
@@ -111,7 +121,7 @@ impl<'a> Job<'a> {
 
     fn finish(&self, mut lloyd: Lloyd<'_>, progress: &Control) -> Result<Run, Error> {
         let outcome = lloyd.run(self.stop, progress)?;
-        let n_empty = lloyd.empty_clusters().count();
+        let n_empty = lloyd.empty_clusters().len();
         let (centres, labels) = (lloyd.centres, lloyd.assigner.into_labels());
         Ok(Run { sse: self.rows.sse(&labels, &centres), centres, labels, outcome, n_empty })
     }

@@ -1,6 +1,7 @@
 //! Lloyd's iteration: mergeable sums of the rows that moved, then one update.
 
 use clust_core::kernel::{Assigner, ClusterSums, Move, Packed, Rows};
+use clust_core::simd::Level;
 use clust_core::{Control, Error, Warning};
 
 use crate::reduce::least;
@@ -32,10 +33,41 @@ impl Outcome {
     }
 }
 
+/// Rows that Lloyd's iteration runs on, here or elsewhere.
+pub(super) trait Iterate {
+    /// Moves each centre to its mean. Returns the summed squared shifts, and their gain in SSE.
+    fn update(&mut self) -> Result<(f64, f64), Error>;
+
+    /// Labels the rows by the moved centres, and returns whether any changed cluster.
+    fn follow(&mut self, remaining: usize) -> Result<bool, Error>;
+
+    fn empty_clusters(&self) -> Vec<usize>;
+
+    fn run(&mut self, stop: Stop, progress: &Control) -> Result<Outcome, Error> {
+        for n_iter in 1..=stop.max_iter {
+            progress.report("k-means", n_iter - 1, stop.max_iter)?;
+            let (shift, gain) = self.update()?;
+            if shift == 0.0 {
+                return Ok(Outcome { n_iter, converged: true });
+            }
+            let has_moves = self.follow(stop.max_iter - n_iter + 1)?;
+            if !self.empty_clusters().is_empty() {
+                continue;
+            }
+            let is_at_rest = shift <= stop.shift || gain <= stop.gain;
+            // Without moves, the next update would change nothing and end the run.
+            if is_at_rest || (!has_moves && n_iter == stop.max_iter) {
+                return Ok(Outcome { n_iter, converged: true });
+            }
+        }
+        Ok(Outcome { n_iter: stop.max_iter, converged: false })
+    }
+}
+
 /// Centres, and the labels and sums that belong to them.
 pub(super) struct Lloyd<'a> {
     pub rows: &'a Rows<'a>,
-    pub assigner: Assigner<'a>,
+    pub assigner: Assigner<&'a Rows<'a>>,
     pub centres: Vec<f64>,
     pub sums: ClusterSums,
 }
@@ -64,73 +96,98 @@ impl<'a> Lloyd<'a> {
         self.rows.sse(&self.assigner.labels(), &self.centres)
     }
 
-    pub fn empty_clusters(&self) -> impl Iterator<Item = usize> {
-        (0..self.k()).filter(|&cluster| self.sums.count(cluster) == 0)
+    /// The `count` rows of least `key(row, squared distance)`, of those that count and are not on
+    /// their centres.
+    pub fn pick(&self, count: usize, key: impl Fn(usize, f64) -> f64) -> Vec<(f64, usize)> {
+        let distances = self.rows.squared_distances(&self.assigner.labels(), &self.centres);
+        pick(self.rows, |row| distances[row], count, key)
     }
 
-    pub fn run(&mut self, stop: Stop, progress: &Control) -> Result<Outcome, Error> {
-        for n_iter in 1..=stop.max_iter {
-            progress.report("k-means", n_iter - 1, stop.max_iter)?;
-            let (shift, gain) = self.update();
-            if shift == 0.0 {
-                return Ok(Outcome { n_iter, converged: true });
-            }
-            let moves = self.assigner.follow(&self.centres, stop.max_iter - n_iter + 1)?;
-            self.sums.apply(self.rows, &moves);
-            if self.empty_clusters().next().is_some() {
-                continue;
-            }
-            let is_at_rest = shift <= stop.shift || gain <= stop.gain;
-            // Without moves, the next update would change nothing and end the run.
-            if is_at_rest || (moves.is_empty() && n_iter == stop.max_iter) {
-                return Ok(Outcome { n_iter, converged: true });
-            }
-        }
-        Ok(Outcome { n_iter: stop.max_iter, converged: false })
-    }
-
-    /// Moves each centre to its mean. Returns the summed squared shifts, and their gain in SSE.
-    fn update(&mut self) -> (f64, f64) {
-        let before = self.centres.clone();
-        let loans = self.loans_to_empty_clusters();
+    /// Calls `read` on the sums and centres while each `(row, cluster)` of `loans` is in that cluster.
+    pub fn with_loans<R>(
+        &mut self,
+        loans: &[(usize, usize)],
+        read: impl FnOnce(&ClusterSums, &mut [f64]) -> R,
+    ) -> R {
+        let labels = if loans.is_empty() { Default::default() } else { self.assigner.labels() };
+        let loan = |&(row, to): &(usize, usize)| Move {
+            row: row as u32,
+            from: labels[row],
+            to: to as u32,
+        };
+        let loans: Vec<Move> = loans.iter().map(loan).collect();
         self.sums.apply(self.rows, std::slice::from_ref(&loans));
         if self.sums.is_worn() {
             let mut labels = self.assigner.labels().into_owned();
             loans.iter().for_each(|loan| labels[loan.row as usize] = loan.to);
             self.sums = ClusterSums::of(self.rows, &labels, self.k());
         }
-        self.sums.write_means(self.rows, &mut self.centres);
-        let width = self.rows.n_columns();
-        let (mut shift, mut gain) = (0.0, 0.0);
-        let pairs = self.centres.chunks_exact_mut(width).zip(before.chunks_exact(width));
-        for (cluster, (centre, before)) in pairs.enumerate() {
-            if self.rows.is_unit() && self.sums.count(cluster) > 0 {
-                onto_sphere(centre, before);
-            }
-            let squared = clust_core::kernel::squared_distance(centre, before);
-            shift += squared;
-            gain += squared * self.sums.weight(cluster);
-        }
+        let result = read(&self.sums, &mut self.centres);
         // The rows only lent their places: their labels change in the next pass, if at all.
         let returns = loans.iter().map(|&Move { row, from, to }| Move { row, from: to, to: from });
         self.sums.apply(self.rows, &[returns.collect()]);
-        (shift, gain)
+        result
+    }
+}
+
+impl Iterate for Lloyd<'_> {
+    fn update(&mut self) -> Result<(f64, f64), Error> {
+        // Each empty cluster borrows one of the rows farthest from their centres.
+        let (empty, rows) = (self.empty_clusters(), self.rows);
+        let farthest = match empty.len() {
+            0 => Vec::new(),
+            count => self.pick(count, |_, distance| -distance),
+        };
+        let loans: Vec<_> = farthest.into_iter().map(|(_, row)| row).zip(empty).collect();
+        Ok(self.with_loans(&loans, |sums, centres| {
+            move_to_means(sums, centres, rows.n_columns(), rows.is_unit(), rows.control().level())
+        }))
     }
 
-    /// Gives each empty cluster one of the rows farthest from their centres.
-    fn loans_to_empty_clusters(&self) -> Vec<Move> {
-        let empty: Vec<usize> = self.empty_clusters().collect();
-        if empty.is_empty() {
-            return Vec::new();
-        }
-        let labels = self.assigner.labels();
-        let distances = self.rows.squared_distances(&labels, &self.centres).into_iter().enumerate();
-        let astray =
-            distances.filter(|&(row, distance)| distance > 0.0 && self.rows.weight(row) > 0.0);
-        let farthest = least(astray.map(|(row, distance)| (-distance, row)).collect(), empty.len());
-        let loan = |(row, to)| Move { row: row as u32, from: labels[row], to: to as u32 };
-        farthest.into_iter().zip(empty).map(loan).collect()
+    fn follow(&mut self, remaining: usize) -> Result<bool, Error> {
+        let moves = self.assigner.follow(&self.centres, remaining)?;
+        self.sums.apply(self.rows, &moves);
+        Ok(!moves.is_empty())
     }
+
+    fn empty_clusters(&self) -> Vec<usize> {
+        self.sums.empty_clusters()
+    }
+}
+
+/// As [`Lloyd::pick`], at any distances. Each row comes after its key.
+pub(super) fn pick(
+    rows: &Rows<'_>,
+    distance: impl Fn(usize) -> f64,
+    count: usize,
+    key: impl Fn(usize, f64) -> f64,
+) -> Vec<(f64, usize)> {
+    let astray = (0..rows.n_rows()).filter(|&row| distance(row) > 0.0 && rows.weight(row) > 0.0);
+    let keyed = |row| (key(row, distance(row)), row);
+    least(astray.map(keyed).collect(), count).into_iter().map(keyed).collect()
+}
+
+/// The work of [`Iterate::update`], once the sums are known.
+pub(super) fn move_to_means(
+    sums: &ClusterSums,
+    centres: &mut [f64],
+    width: usize,
+    is_unit: bool,
+    level: Level,
+) -> (f64, f64) {
+    let before = centres.to_vec();
+    sums.write_means(level, centres);
+    let (mut shift, mut gain) = (0.0, 0.0);
+    let pairs = centres.chunks_exact_mut(width).zip(before.chunks_exact(width));
+    for (cluster, (centre, before)) in pairs.enumerate() {
+        if is_unit && sums.count(cluster) > 0 {
+            onto_sphere(centre, before);
+        }
+        let squared = clust_core::kernel::squared_distance(centre, before);
+        shift += squared;
+        gain += squared * sums.weight(cluster);
+    }
+    (shift, gain)
 }
 
 /// Scales a mean of unit rows to unit length. If they cancel out, any centre is as good as the last.

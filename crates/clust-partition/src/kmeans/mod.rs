@@ -29,6 +29,8 @@
 //! (2001), "Concept Decompositions for Large Sparse Text Data Using
 //! Clustering". Hartigan (1975), "Clustering Algorithms". Fritzke (2020), "Breathing K-Means".
 
+pub mod blocks;
+
 mod coreset;
 mod fit;
 mod lloyd;

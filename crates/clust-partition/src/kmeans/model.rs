@@ -174,13 +174,23 @@ impl KMeansModel {
         parallel::enter(cost, || job(&Space::new(data, self.metric, control)?))
     }
 
-    pub(crate) fn from_run(space: &Space<'_>, run: Run) -> Self {
-        let Run { centres, labels, sse, outcome, n_empty } = run;
-        let (metric, n_columns, count) =
-            (space.metric(), space.n_columns(), space.zero_rows().count());
+    pub(crate) fn from_run(space: &Space<'_>, mut run: Run) -> Self {
+        let labels = space.publish(std::mem::take(&mut run.labels));
+        let n_zero_rows = space.zero_rows().count();
+        Self { labels, ..Self::unlabelled(space.metric(), space.n_columns(), n_zero_rows, run) }
+    }
+
+    /// `count` is that of the all-zero rows.
+    pub(super) fn unlabelled(
+        metric: KMeansMetric,
+        n_columns: usize,
+        count: usize,
+        run: Run,
+    ) -> Self {
+        let Run { centres, sse, outcome, n_empty, .. } = run;
         let mut warnings = outcome.warnings(centres.len() / n_columns, n_empty);
         warnings.extend((count > 0).then_some(Warning::ZeroRows { count }));
-        let (n_iter, labels) = (outcome.n_iter, space.publish(labels));
+        let (n_iter, labels) = (outcome.n_iter, Vec::new());
         Self { metric, n_columns, centres, sse, n_iter, warnings, labels }
     }
 }

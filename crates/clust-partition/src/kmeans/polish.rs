@@ -4,7 +4,7 @@
 use clust_core::kernel::squared_distance;
 use clust_core::{Control, Error};
 
-use super::lloyd::{Lloyd, Stop};
+use super::lloyd::{Iterate, Lloyd, Stop};
 
 /// Later rounds gain next to nothing.
 const ROUNDS: usize = 2;

@@ -4,7 +4,7 @@
 use clust_core::kernel::squared_distance;
 use clust_core::{Control, Error, Random};
 
-use super::lloyd::{Lloyd, Stop};
+use super::lloyd::{Iterate, Lloyd, Stop};
 use crate::reduce::least;
 
 /// The share of the SSE below which a change counts as none.

@@ -3,7 +3,7 @@
 //! An iteration of a mixture or of fuzzy c-means is one pass over the rows and then one update.
 //! A [`Step`] describes the pass, and serialises. Wherever a block of rows is, the step turns it
 //! into [`Statistics`], whose size does not depend on the rows. Their sum drives the update.
-//! A fit on one machine is this same loop.
+//! A fit on one machine is this same loop, and so is `fit_blocks`, which also finds the start.
 //!
 //! ```
 //! use clust_core::{Control, Points};
@@ -27,6 +27,7 @@
 
 mod block;
 mod distances;
+mod holder;
 mod moments;
 mod shares;
 mod statistics;
@@ -34,6 +35,8 @@ mod step;
 
 pub(crate) use block::{Block, TILE, by_rows, map_blocks};
 pub(crate) use distances::{scaled_distances, whitened_distances};
+pub use holder::Engine;
+pub(crate) use holder::Holder;
 pub(crate) use shares::Shares;
 pub use statistics::Statistics;
 pub(crate) use statistics::{Moments, Shape};

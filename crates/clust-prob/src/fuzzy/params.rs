@@ -5,7 +5,7 @@ use clust_partition::KMeans;
 use serde::{Deserialize, Serialize};
 
 use super::{FuzzyIteration, FuzzyModel};
-use crate::blocks::{Shares, by_rows};
+use crate::blocks::{Engine, Holder, Shares, by_rows};
 use crate::checks;
 
 /// Where the memberships start.
@@ -101,19 +101,28 @@ impl FuzzyCMeans {
 
     fn fit_any(&self, points: AnyPoints<'_>, control: &Control) -> Result<FuzzyModel, Error> {
         parallel::enter(self.cost(points.n_rows(), points.n_columns()), || {
-            let (start, given) = self.start(points, control)?;
-            let about = match &start {
-                Shares::Fuzzy(centres) => centres.clone(),
-                _ => points.gather([0]).repeat(self.k),
-            };
-            let mut iteration = FuzzyIteration::new(self, start, about, points.n_columns());
-            while let Some(step) = iteration.step() {
-                let statistics = step.statistics_given(points, given, control)?;
-                iteration.update(&statistics, control)?;
-                control.report("iterations", iteration.n_iter(), self.max_iter)?;
-            }
-            iteration.finish()?.labelling(points, control)
+            self.fit_held(self.checked(points, control)?, control)?.labelling(points, control)
         })
+    }
+
+    /// Fits rows that an `engine` holds [in blocks](crate::blocks). The model has no labels.
+    pub fn fit_blocks(&self, engine: Engine<'_>, control: &Control) -> Result<FuzzyModel, Error> {
+        self.check()?;
+        self.fit_held(Holder::elsewhere(engine, self.k)?, control)
+    }
+
+    fn fit_held(&self, rows: Holder<'_>, control: &Control) -> Result<FuzzyModel, Error> {
+        let (start, given) = self.start(rows, control)?;
+        let about = match &start {
+            Shares::Fuzzy(centres) => centres.clone(),
+            _ => rows.some_row(control)?.repeat(self.k),
+        };
+        let mut iteration = FuzzyIteration::new(self, start, about, rows.n_columns());
+        while let Some(step) = iteration.step() {
+            iteration.update(&rows.statistics(step, given, control)?, control)?;
+            control.report("iterations", iteration.n_iter(), self.max_iter)?;
+        }
+        iteration.finish()
     }
 
     /// The memberships that a fit on `points` starts from, row by row.
@@ -123,7 +132,7 @@ impl FuzzyCMeans {
         control: &Control,
     ) -> Result<Vec<f64>, Error> {
         let (points, k) = (points.into(), self.k);
-        let (start, given) = self.start(points, control)?;
+        let (start, given) = self.start(self.checked(points, control)?, control)?;
         let row_cost = k * points.n_columns();
         by_rows(points, k, row_cost, control, &|block| start.fill(block, k, Some(self.m), given))
     }
@@ -148,21 +157,31 @@ impl FuzzyCMeans {
         check_m(self.m)
     }
 
-    /// The rule of the first memberships, and the matrix that it may need.
-    fn start(&self, points: AnyPoints<'_>, control: &Control) -> Result<(Shares, &[f64]), Error> {
+    fn checked<'a>(&self, points: AnyPoints<'a>, control: &Control) -> Result<Holder<'a>, Error> {
         self.check()?;
-        checks::rows(points, self.k, control)?;
+        checks::rows(points, self.k, control).map(|()| Holder::Here(points))
+    }
+
+    /// The rule of the first memberships, and the matrix that it may need.
+    fn start(&self, rows: Holder<'_>, control: &Control) -> Result<(Shares, &[f64]), Error> {
         Ok(match &self.init {
             FuzzyInit::PlusPlus => {
                 let seeder = KMeans::new(self.k).seed(self.seed);
-                (Shares::Fuzzy(seeder.starting_centres(points, control)?), &[])
+                (Shares::Fuzzy(rows.starting_centres(&seeder, control)?), &[])
             }
             FuzzyInit::Random => (Shares::Random(self.seed), &[]),
             FuzzyInit::Centres(centres) => {
-                checks::centres("init", centres, self.k, points.n_columns())?;
+                checks::centres("init", centres, self.k, rows.n_columns())?;
                 (Shares::Fuzzy(centres.clone()), &[])
             }
             FuzzyInit::Memberships(given) => {
+                let Holder::Here(points) = rows else {
+                    return Err(Error::parameter(
+                        "init",
+                        "memberships",
+                        "centres, for rows in blocks",
+                    ));
+                };
                 check_memberships(given, points.n_rows(), self.k)?;
                 (Shares::Given, given)
             }

@@ -4,7 +4,7 @@ use clust_core::{AnyPoints, Control, Error, Random, parallel};
 use clust_partition::{Init, KMeans};
 
 use super::{GaussianMixture, MixtureInit, MixtureIteration, MixtureModel};
-use crate::blocks::Shares;
+use crate::blocks::{Holder, Shares};
 use crate::checks;
 
 pub(super) fn fit(
@@ -16,23 +16,32 @@ pub(super) fn fit(
     checks::rows(points, params.k, control)?;
     params.check(points.n_columns())?;
     parallel::enter(params.cost(points.n_rows(), points.n_columns()), || {
-        let model = match earlier {
-            Some(earlier) => run(MixtureIteration::resume(params, earlier)?, points, control)?,
-            None => best_of_starts(params, points, control)?,
-        };
-        model.labelling(points, control)
+        fit_held(params, earlier, Holder::Here(points), control)?.labelling(points, control)
     })
+}
+
+/// A fit of checked settings, which labels no rows.
+pub(super) fn fit_held(
+    params: &GaussianMixture,
+    earlier: Option<&MixtureModel>,
+    rows: Holder<'_>,
+    control: &Control,
+) -> Result<MixtureModel, Error> {
+    match earlier {
+        Some(earlier) => run(MixtureIteration::resume(params, earlier)?, rows, control),
+        None => best_of_starts(params, rows, control),
+    }
 }
 
 /// The first start is that of a single run, so more starts never do worse.
 fn best_of_starts(
     params: &GaussianMixture,
-    points: AnyPoints<'_>,
+    rows: Holder<'_>,
     control: &Control,
 ) -> Result<MixtureModel, Error> {
     let n_init = if params.start_means.is_some() { 1 } else { params.n_init };
     let inner = if n_init == 1 { control.clone() } else { control.silent() };
-    let attempt = |seed| run(start(params, seed, points, &inner)?, points, &inner);
+    let attempt = |seed| run(start(params, seed, rows, &inner)?, rows, &inner);
     let (mut best, mut seeds) = (attempt(params.seed), Random::new(params.seed));
     for done in 1..n_init {
         control.report("starts", done, n_init)?;
@@ -50,7 +59,7 @@ fn best_of_starts(
 fn start(
     params: &GaussianMixture,
     seed: u64,
-    points: AnyPoints<'_>,
+    rows: Holder<'_>,
     control: &Control,
 ) -> Result<MixtureIteration, Error> {
     let (kmeans, silent) = (KMeans::new(params.k).seed(seed), control.silent());
@@ -59,27 +68,27 @@ fn start(
         (_, MixtureInit::KMeans) => {
             // Refined starts would nearly all be the same, so later ones are plain.
             let kmeans = if seed == params.seed { kmeans } else { kmeans.n_init(1) };
-            kmeans.fit_with(points, &silent)?.centres().to_vec()
+            rows.centres(&kmeans, &silent)?
         }
-        (_, MixtureInit::PlusPlus) => kmeans.starting_centres(points, &silent)?,
+        (_, MixtureInit::PlusPlus) => rows.starting_centres(&kmeans, &silent)?,
         (_, MixtureInit::RandomFromData) => {
-            kmeans.init(Init::Random).starting_centres(points, &silent)?
+            rows.starting_centres(&kmeans.init(Init::Random), &silent)?
         }
         (_, MixtureInit::Random) => {
-            let about = points.gather([0]).repeat(params.k);
-            return MixtureIteration::new(params, Shares::Random(seed), about, points.n_columns());
+            let about = rows.some_row(control)?.repeat(params.k);
+            return MixtureIteration::new(params, Shares::Random(seed), about, rows.n_columns());
         }
     };
-    MixtureIteration::new(params, Shares::Nearest(centres.clone()), centres, points.n_columns())
+    MixtureIteration::new(params, Shares::Nearest(centres.clone()), centres, rows.n_columns())
 }
 
 fn run(
     mut iteration: MixtureIteration,
-    points: AnyPoints<'_>,
+    rows: Holder<'_>,
     control: &Control,
 ) -> Result<MixtureModel, Error> {
     while let Some(step) = iteration.step() {
-        let statistics = step.statistics(points, control)?;
+        let statistics = rows.statistics(step, &[], control)?;
         iteration.update(&statistics, control)?;
         control.report("iterations", iteration.n_iter(), iteration.max_iter())?;
     }

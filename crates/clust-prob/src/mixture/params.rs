@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::components::check_weights;
 use super::{Covariance, MixtureIteration, MixtureModel};
-use crate::blocks::Shares;
+use crate::blocks::{Engine, Holder, Shares};
 use crate::checks;
 
 /// How the rows are first shared among the components, unless means are given.
@@ -159,6 +159,13 @@ impl GaussianMixture {
         control: &Control,
     ) -> Result<MixtureModel, Error> {
         super::fit::fit(self, Some(earlier), points.into(), control)
+    }
+
+    /// Fits rows that an `engine` holds [in blocks](crate::blocks). The model has no labels.
+    pub fn fit_blocks(&self, engine: Engine<'_>, control: &Control) -> Result<MixtureModel, Error> {
+        let rows = Holder::elsewhere(engine, self.k)?;
+        self.check(rows.n_columns())?;
+        super::fit::fit_held(self, None, rows, control)
     }
 
     /// One run to drive [block by block](crate::blocks). Rows start with the nearest of `centres`.

@@ -61,17 +61,21 @@ class Estimator(BaseEstimator):
     def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         before = vars(self).copy()
         try:
-            data = self._input(X, sample_weight, reset=True)
-            self._model = self._fit_model(data)
-            self._describe(self._model, data)
+            self._fit_in_place(X, sample_weight)
         except BaseException as error:
             # A fit that fails or is interrupted leaves the earlier one whole.
             self.__dict__ = before
             if isinstance(error, ParameterError):
                 raise in_own_names(error, self._parameters) from None
             raise
-        warn_of(self._model, stacklevel=4)
+        if hasattr(self, "_model"):
+            warn_of(self._model, stacklevel=4)
         return self
+
+    def _fit_in_place(self, X: ArrayLike, sample_weight: ArrayLike | None) -> None:
+        data = self._input(X, sample_weight, reset=True)
+        self._model = self._fit_model(data)
+        self._describe(self._model, data)
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():

@@ -11,6 +11,8 @@ class Run:
     def __init__(
         self, n_jobs: int | None = None, progress: Callable[[str, int, int], None] | None = None
     ) -> None: ...
+    @staticmethod
+    def serial() -> Run: ...
 
 class Table:
     def __init__(

@@ -20,6 +20,13 @@ pub mod metrics {
         cost: usize,
     }
 
+    impl From<Contingency> for Table {
+        fn from(table: Contingency) -> Self {
+            let cost = table.n_classes().saturating_mul(table.n_clusters()).saturating_mul(100);
+            Self { table, cost }
+        }
+    }
+
     #[pymethods]
     impl Table {
         #[new]
@@ -28,8 +35,14 @@ pub mod metrics {
             let table = run.call(py, 4 * truth.len(), |_| {
                 Contingency::with_noise(truth, labels, noise.parse()?)
             })?;
-            let cost = table.n_classes().saturating_mul(table.n_clusters()).saturating_mul(100);
-            Ok(Self { table, cost })
+            Ok(Self::from(table))
+        }
+
+        /// From entries of a class, a cluster and a count.
+        #[staticmethod]
+        fn from_counts(counts: Vec<(i32, i32, usize)>, noise: &str) -> PyResult<Self> {
+            let table = noise.parse().and_then(|noise| Contingency::from_counts(&counts, noise));
+            table.map(Self::from).map_err(raise)
         }
 
         /// The named indices, or all.

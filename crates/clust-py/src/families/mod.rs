@@ -3,6 +3,8 @@
 use pyo3::prelude::*;
 
 mod auto;
+mod blocks;
+mod cells;
 mod choose_k;
 mod cobweb;
 mod compare;
@@ -32,5 +34,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_wrapped(pyo3::wrap_pymodule!(compare::compare))?;
     module.add_wrapped(pyo3::wrap_pymodule!(generate::generate))?;
     module.add_wrapped(pyo3::wrap_pymodule!(report::report))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(blocks::blocks))?;
+    module.add_wrapped(pyo3::wrap_pymodule!(cells::cells))?;
     Ok(())
 }

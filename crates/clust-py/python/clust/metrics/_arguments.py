@@ -13,7 +13,7 @@ Noise: TypeAlias = Literal["omit", "singletons", "cluster"]
 _INT32 = np.iinfo(np.int32)
 
 
-def as_labels(labels: ArrayLike, name: str) -> Labels:
+def as_labels(labels: ArrayLike, name: str, first_row: int = 0) -> Labels:
     """Labels of any type as integers in the same order. The number -1 stays -1."""
     array = np.asarray(labels)
     if array.ndim == 2 and array.shape[1] == 1:
@@ -25,23 +25,25 @@ def as_labels(labels: ArrayLike, name: str) -> Labels:
     if array.dtype.kind in "iu" and _INT32.min <= array.min() and array.max() <= _INT32.max:
         return array.astype(np.int32)
     if array.dtype.kind == "O":
-        return _number_objects(array.tolist(), name)
+        return _number_objects(array.tolist(), name, first_row)
     if array.dtype.kind in "fmM" and np.isnan(array).any():
-        raise _missing(name, int(np.isnan(array).argmax()))
+        raise _missing(name, first_row + int(np.isnan(array).argmax()))
     distinct, codes = np.unique(array, return_inverse=True)
     if array.dtype.kind in "if" and (noise := np.flatnonzero(distinct == -1)).size:
         codes -= noise[0] + 1
     return codes.astype(np.int32)
 
 
-def _number_objects(labels: list[object], name: str) -> Labels:
+def _number_objects(labels: list[object], name: str, first_row: int) -> Labels:
     """Hashing is many times faster than sorting every object."""
     distinct = list(dict.fromkeys(labels))
     for label in distinct:
         # NaN differs from itself, and pandas' NA answers with NA.
         is_itself = label == label
         if label is None or not (isinstance(is_itself, bool | np.bool_) and is_itself):
-            raise _missing(name, next(row for row, other in enumerate(labels) if other is label))
+            raise _missing(
+                name, next(row for row, other in enumerate(labels, first_row) if other is label)
+            )
     distinct.sort(key=lambda label: (isinstance(label, str), label))
     first = -1 - distinct.index(-1) if -1 in distinct else 0
     codes = {label: code for code, label in enumerate(distinct, first)}

@@ -27,8 +27,12 @@ def external_scores(
     noise: Noise = "singletons",
 ) -> dict[str, float]:
     """The named external indices, or all of them, from one table of counts."""
+    return scores_of(_table(labels_true, labels_pred, noise), indices)
+
+
+def scores_of(table: Any, indices: Iterable[str] | None) -> dict[str, float]:
     names = None if indices is None else [indices] if isinstance(indices, str) else list(indices)
-    return dict(_table(labels_true, labels_pred, noise).scores(names, Run()))
+    return dict(table.scores(names, Run()))
 
 
 class _Index(Protocol):
