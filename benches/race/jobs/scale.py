@@ -45,7 +45,7 @@ def from_parquet(case: Case) -> Any:
     (folder := case.folder / "parquet").mkdir(exist_ok=True)
     for at, part in enumerate(np.array_split(case["X"], 80)):
         pandas.DataFrame(part).add_prefix("x").to_parquet(folder / f"{at:03}.parquet")
-    start_cluster("600MB")
+    start_cluster("1GB")
     return dd.read_parquet(folder)
 
 
@@ -96,7 +96,7 @@ def jobs() -> Iterator[Job]:
         ("alone/lloyd-blobs", 20_000_000, 100, lloyd, [ours, alone], 1 / 1.5),
         ("alone/lloyd-noise", 20_000_000, 0, lloyd, [ours, alone], 1 / 1.5),
         ("alone/default-blobs", 20_000_000, 100, default, [ours, alone], 1 / 1.5),
-        ("parquet/default-blobs", 20_000_000, 100, default, [streamed, alone], 0),
+        ("parquet/lloyd-blobs", 20_000_000, 100, lloyd, [streamed, alone], 0),
         ("peer/lloyd-blobs", 2_000_000, 100, lloyd, [ours, peer], 3),
         ("peer/default-blobs", 2_000_000, 100, default, [ours, peer], 3),
     ]:

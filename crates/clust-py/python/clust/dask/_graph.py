@@ -64,7 +64,9 @@ class Graph:
         return TaskRef(key)
 
     def compute(self, result: TaskRef) -> Any:
-        return Delayed(result.key, self._whole(self._tasks), layer=self._name).compute()
+        # Fused with the task that reads it, a chunk never waits in memory or travels.
+        fused = da.optimize(self._whole(self._tasks), [result.key])
+        return Delayed(result.key, dict(fused)).compute()
 
     def array(self, parts: Sequence[TaskRef], lengths: Sequence[int], dtype: Any) -> da.Array:
         """An array of one dimension with these chunks."""
