@@ -73,10 +73,10 @@ impl DerefMut for LargeZeros {
 
 /// Whether the machine has `bytes` to spare, within a container's limit if there is one.
 pub fn is_available(bytes: u128) -> bool {
-    if bytes < WORTH_ASKING || !sysinfo::IS_SUPPORTED_SYSTEM {
+    if bytes < WORTH_ASKING {
         return true;
     }
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return true };
     system.refresh_memory_specifics(MemoryRefreshKind::everything());
     let own_limits = sysinfo::get_current_pid().ok().and_then(|pid| {
         let only_us = ProcessesToUpdate::Some(&[pid]);

@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
     ) -> bool {
         let Some(filter) = self.filter else { return false };
         let mut limits = [0.0; BLOCK];
-        for (limits, band) in limits.chunks_exact_mut(WIDTH).zip(&self.bands) {
+        for (limits, band) in limits.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&self.bands) {
             limits.copy_from_slice(band.collector.limits());
         }
         let masks = filter.pass(query.start / BLOCK, &limits, targets.clone());

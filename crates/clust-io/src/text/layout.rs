@@ -83,7 +83,7 @@ impl Layout {
 }
 
 fn choose(sample: &str, options: &ReadOptions) -> Result<Reading, Problem> {
-    let marks = [b',', b';', b'\t', b'|'].into_iter().filter(|&b| sample.contains(char::from(b)));
+    let marks = b",;\t|".iter().copied().filter(|&b| sample.contains(char::from(b)));
     let mut scored: Vec<(f64, Reading)> = Vec::new();
     for delimiter in marks.map(Delimiter).chain([Delimiter::SPACE, WHOLE_LINES]) {
         let reading = Reading::new(sample, 0, delimiter);
