@@ -132,20 +132,24 @@ impl std::fmt::Debug for Level {
 
 /// Asks for the memory of `values`, or the start of a long run, ahead of its use.
 #[inline(always)]
-pub(crate) fn prefetch<T>(values: &[T]) {
+pub fn prefetch<T>(values: &[T]) {
+    let (start, len) = (values.as_ptr().cast::<u8>(), size_of_val(values).min(4096));
+    for offset in (0..len).step_by(64) {
+        prefetch_at(start.wrapping_add(offset));
+    }
+    prefetch_at(start.wrapping_add(len).wrapping_sub(1));
+}
+
+/// Asks for one cache line. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch_at(address: *const u8) {
+    // Every x86-64 has SSE, so this check compiles away.
     #[cfg(target_arch = "x86_64")]
-    {
-        const TO_SECOND_LEVEL: i32 = std::arch::x86_64::_MM_HINT_T1;
-        // Every x86-64 has SSE, so this check compiles away.
-        let Some(sse) = pulp::core_arch::x86::Sse::try_new() else { return };
-        let (start, len) = (values.as_ptr().cast::<i8>(), size_of_val(values));
-        for offset in (0..len.min(4096)).step_by(64) {
-            sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(offset));
-        }
-        sse._mm_prefetch::<TO_SECOND_LEVEL>(start.wrapping_add(len.min(4096)).wrapping_sub(1));
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = values;
+    let _ = address;
 }
 
 /// Code written once for any vector width. `run` must be `#[inline(always)]`.

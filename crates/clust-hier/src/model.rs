@@ -1,7 +1,8 @@
 //! A tree with a cut, and what the three methods share in making one.
 
 use clust_core::distance::Dissimilarity;
-use clust_core::{Control, Data, Error, Exemplars, MAX_MAGNITUDE, Warning};
+use clust_core::kernel::check_magnitude;
+use clust_core::{Control, Data, Error, Exemplars, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::{Dendrogram, Linkage};
@@ -91,12 +92,7 @@ pub(crate) fn check_source(source: &dyn Dissimilarity, control: &Control) -> Res
     if source.points().weights().is_some() {
         return Err(Error::parameter("each row", "weighted", "unweighted in a hierarchy"));
     }
-    let magnitude = source.points().magnitude();
-    if magnitude > 0.0 && magnitude < MAX_MAGNITUDE.recip() {
-        let expected = "at least 1e-100; rescale the data";
-        return Err(Error::parameter("the largest value", format!("{magnitude:e}"), expected));
-    }
-    Ok(())
+    check_magnitude(source.points().magnitude())
 }
 
 /// Where a tree is cut: at a height if there is one, and else into k clusters.

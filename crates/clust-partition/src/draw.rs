@@ -23,6 +23,16 @@ impl<'a> Urn<'a> {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
+    /// Each cluster's total weight.
+    pub fn cluster_weights(&self, labels: &[u32], k: usize) -> Vec<f64> {
+        let mut totals = vec![0.0; k];
+        labels
+            .iter()
+            .enumerate()
+            .for_each(|(row, &label)| totals[label as usize] += self.weight(row));
+        totals
+    }
+
     /// The weights, unless all are equal.
     fn uneven(&self) -> Option<&[f64]> {
         self.weights.filter(|weights| weights.iter().any(|&weight| weight != weights[0]))

@@ -11,7 +11,7 @@ use crate::kmeans::sparse::SparseSpace;
 /// Centres are given row by row, with all their columns.
 pub(crate) enum Space<'a> {
     Dense(Rows<'a>),
-    Sparse(Box<SparseSpace>),
+    Sparse(Box<SparseSpace<'a>>),
 }
 
 /// Each row's nearest centre, and its squared distance to it.
@@ -133,12 +133,7 @@ impl<'a> Space<'a> {
 
     /// Each cluster's total weight.
     pub fn cluster_weights(&self, labels: &[u32], k: usize) -> Vec<f64> {
-        let (mut totals, urn) = (vec![0.0; k], self.urn());
-        labels
-            .iter()
-            .enumerate()
-            .for_each(|(row, &label)| totals[label as usize] += urn.weight(row));
-        totals
+        self.urn().cluster_weights(labels, k)
     }
 
     /// Moves each centre the given share of the way to its rows' mean.

@@ -7,10 +7,7 @@ use clust::{AnyPoints, Data, Error, Values};
 use clust_core::with_values;
 use numpy::ndarray::{ArrayView1, Dimension};
 use numpy::prelude::*;
-use numpy::{
-    AllowTypeChange, Element, PyArray1, PyArray2, PyArrayLike1, PyReadonlyArray, PyReadonlyArray1,
-    PyReadonlyArray2,
-};
+use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -33,10 +30,19 @@ enum Matrix<'py> {
 /// SciPy's compressed sparse rows.
 #[derive(FromPyObject)]
 struct Csr<'py> {
-    indptr: PyArrayLike1<'py, usize, AllowTypeChange>,
-    indices: PyArrayLike1<'py, u32, AllowTypeChange>,
-    data: PyArrayLike1<'py, f64, AllowTypeChange>,
+    #[pyo3(from_py_with = cast)]
+    indptr: PyReadonlyArray1<'py, usize>,
+    #[pyo3(from_py_with = cast)]
+    indices: PyReadonlyArray1<'py, u32>,
+    #[pyo3(from_py_with = cast)]
+    data: PyReadonlyArray1<'py, f64>,
     shape: [usize; 2],
+}
+
+/// An array in another type. `PyArrayLike` would convert it through Python's numbers, one by one.
+fn cast<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray1<'py, T>> {
+    let (numpy, kind) = (array.py().import("numpy")?, T::get_dtype(array.py()));
+    Ok(numpy.call_method1("require", (array, kind, "A"))?.extract()?)
 }
 
 /// Its offsets, columns and values.

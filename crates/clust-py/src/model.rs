@@ -1,7 +1,7 @@
 //! Any method and any model: fitting, predicting and pickling, written once.
 
-use clust::{SavedModel, Warning};
-use numpy::PyArray1;
+use clust::{Init, SavedModel, Warning};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 
@@ -18,6 +18,18 @@ pub struct Method(pub clust::Method);
 impl Method {
     #[new]
     fn new(settings: &Bound<'_, PyDict>) -> PyResult<Self> {
+        // Centres of sparse rows can be millions of values, and serde would hold each twice over.
+        let centres = || {
+            let centres = settings.as_any().get_item("init").ok()?.get_item("centres").ok()?;
+            centres.extract::<PyReadonlyArray1<'_, f64>>().ok()
+        };
+        if let Some(centres) = centres() {
+            let others = settings.copy()?;
+            others.del_item("init")?;
+            if let clust::Method::KMeans(method) = crate::settings::read(&others)? {
+                return Ok(Self(method.init(Init::Centres(centres.as_array().to_vec())).into()));
+            }
+        }
         crate::settings::read(settings).map(Self)
     }
 

@@ -116,19 +116,39 @@ impl<'a> Precomputed<'a> {
         }
     }
 
-    fn fill_line<T: Float>(&self, values: &[T], row: usize, first: usize, line: &mut [f64]) {
-        let n_mirrored = match self.layout {
-            Layout::Full => 0,
-            Layout::Upper | Layout::Condensed => (row + 1).saturating_sub(first).min(line.len()),
+    fn fill_from<T: Float>(
+        &self,
+        values: &[T],
+        rows: &[usize],
+        targets: Range<usize>,
+        block: &mut [f64],
+    ) {
+        let (first, width) = (targets.start, targets.len().max(1));
+        // Before these, a row's values are read from the mirror image.
+        let diagonal = |row: usize| match self.layout {
+            Layout::Full => first,
+            Layout::Upper | Layout::Condensed => (row + 1).clamp(first, targets.end),
         };
-        let (mirrored, stored) = line.split_at_mut(n_mirrored);
-        for (target, cell) in (first..).zip(mirrored) {
-            let value = if target == row { 0.0 } else { values[self.position(target, row)].into() };
-            *cell = value.max(0.0);
+        // A few stored lines at a time, so that close rows share their cache lines.
+        let last = rows.iter().map(|&row| diagonal(row)).max().unwrap_or(first);
+        for start in (first..last).step_by(8) {
+            for (&row, line) in rows.iter().zip(block.chunks_exact_mut(width)) {
+                for target in start..diagonal(row).min(start + 8) {
+                    let value =
+                        if target == row { 0.0 } else { values[self.position(target, row)].into() };
+                    line[target - first] = value.max(0.0);
+                }
+            }
         }
-        if !stored.is_empty() {
-            let values = &values[self.position(row, first + n_mirrored)..][..stored.len()];
-            stored.iter_mut().zip(values).for_each(|(cell, &value)| *cell = value.into().max(0.0));
+        for (&row, line) in rows.iter().zip(block.chunks_exact_mut(width)) {
+            let stored = &mut line[diagonal(row) - first..];
+            if !stored.is_empty() {
+                let values = &values[self.position(row, diagonal(row))..][..stored.len()];
+                stored
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(cell, &value)| *cell = value.into().max(0.0));
+            }
         }
     }
 }
@@ -151,9 +171,7 @@ impl Dissimilarity for Precomputed<'_> {
     }
 
     fn fill(&self, rows: &[usize], targets: Range<usize>, block: &mut [f64]) -> Result<(), Error> {
-        for (&row, line) in rows.iter().zip(block.chunks_exact_mut(targets.len().max(1))) {
-            with_values!(self.values, |values| self.fill_line(values, row, targets.start, line));
-        }
+        with_values!(self.values, |values| self.fill_from(values, rows, targets, block));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::pack::Block;
 use super::{BLOCK, Line, Probes};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch_at};
 
 /// The vectors of rows that a tile keeps in registers: all of a block with AVX-512.
 pub(super) const VECTORS: usize = 4;
@@ -63,6 +63,33 @@ pub(super) struct Tile<'a> {
     pub pairs: bool,
 }
 
+/// Fetches the next block at an even pace during all sweeps of this one. Where a block is several
+/// strips, the processor's own prefetcher would leave memory idle during all but the first.
+struct Ahead {
+    address: *const u8,
+    step: usize,
+}
+
+impl Ahead {
+    #[inline(always)]
+    fn new<S: Lanes>(tile: Tile<'_>, n_probes: usize) -> Self {
+        let (words, n_strips) = (tile.block.words, strips::<S>().len());
+        let share = size_of::<Line<u32>>() / n_strips;
+        let next = words.as_ptr_range().end.cast::<u8>();
+        // With many probes, memory is not what takes the time.
+        let step = if n_probes > 32 { 0 } else { (share / n_probes.div_ceil(2).max(1)).min(64) };
+        Self { address: next.wrapping_add(tile.strip * share * words.len()), step }
+    }
+
+    #[inline(always)]
+    fn advance<S: Lanes>(&mut self) {
+        if strips::<S>().len() > 1 && self.step > 0 {
+            prefetch_at(self.address);
+            self.address = self.address.wrapping_add(self.step);
+        }
+    }
+}
+
 impl Tile<'_> {
     /// Hands `sink` each listed probe's place in the list, its number and its scores.
     ///
@@ -74,12 +101,12 @@ impl Tile<'_> {
         list: &[u32],
         mut sink: impl FnMut(usize, u32, Strip<S::f32s>),
     ) {
-        let mut done = 0;
+        let (mut done, mut ahead) = (0, Ahead::new::<S>(self, list.len()));
         // The sinks are spelled out, since a loop that is not unrolled puts the scores in memory.
         macro_rules! take {
             ($pairs:literal, $($slot:literal)*) => {
                 while let Some(batch) = list[done..].first_chunk::<{ [$($slot),*].len() }>() {
-                    let scores = self.scores::<S, $pairs, _>(simd, batch);
+                    let scores = self.scores::<S, $pairs, _>(simd, batch, &mut ahead);
                     $(sink(done + $slot, batch[$slot], scores[$slot]);)*
                     done += batch.len();
                 }
@@ -106,6 +133,7 @@ impl Tile<'_> {
         self,
         simd: S,
         batch: &[u32; COUNT],
+        ahead: &mut Ahead,
     ) -> [Strip<S::f32s>; COUNT] {
         let lines = self.block.words;
         let mut words: [&[u32]; COUNT] = [&[]; COUNT];
@@ -118,6 +146,7 @@ impl Tile<'_> {
         if PAIRS {
             let mut sums = [Strip::<S::u32s>::zeroed(); COUNT];
             for (column, line) in lines.iter().enumerate() {
+                ahead.advance::<S>();
                 let rows: Strip<S::u32s> = load(line, self.strip);
                 for slot in 0..COUNT {
                     let probe = simd.splat_u32s(words[slot][column]);

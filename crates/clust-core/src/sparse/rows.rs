@@ -1,5 +1,7 @@
 //! Compressed sparse rows.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::points::check_weights;
@@ -235,27 +237,30 @@ impl SparseRows {
         }
     }
 
-    /// Drops the columns that hold nothing, and returns where the others were.
-    pub fn compact(&mut self) -> Vec<u32> {
-        let mut words = vec![0_u64; self.n_columns.div_ceil(64)];
-        self.columns.iter().for_each(|&column| words[column as usize / 64] |= 1 << (column % 64));
+    /// Drops the columns that hold nothing, copying only if there are any, and returns where the
+    /// others were.
+    pub fn compact(rows: &mut Cow<'_, Self>) -> Vec<u32> {
+        let mut words = vec![0_u64; rows.n_columns.div_ceil(64)];
+        rows.columns.iter().for_each(|&column| words[column as usize / 64] |= 1 << (column % 64));
         let (mut used, mut ranks) = (Vec::new(), Vec::with_capacity(words.len()));
         for (first, &word) in (0..).step_by(64).zip(&words) {
             ranks.push(used.len() as u32);
             used.extend(crate::kernel::lanes_of(word).map(|lane| first + lane as u32));
         }
-        if used.len() < self.n_columns {
-            for column in &mut self.columns {
+        if used.len() < rows.n_columns {
+            let rows = rows.to_mut();
+            for column in &mut rows.columns {
                 let (word, below) = (*column as usize / 64, (1 << (*column % 64)) - 1);
                 *column = ranks[word] + (words[word] & below).count_ones();
             }
+            rows.n_columns = used.len();
         }
-        self.n_columns = used.len();
         used
     }
 
     /// The columns as rows.
-    pub(super) fn transposed(&self) -> Self {
+    #[must_use]
+    pub fn transposed(&self) -> Self {
         // Each column's offset starts one place late, and reaches its own as the column is filled.
         let mut offsets = vec![0; self.n_columns + 2];
         self.columns.iter().for_each(|&column| offsets[column as usize + 2] += 1);

@@ -101,6 +101,24 @@ impl Update {
     }
 }
 
+/// Evaluates `$body` with the commonest linkages as constants of `$update`, so that its loops
+/// have no branch and become vector code.
+macro_rules! specialised {
+    (|$update:ident| $body:expr) => {
+        specialised!(@match $update, $body, Average Complete Weighted Ward)
+    };
+    (@match $update:ident, $body:expr, $($linkage:ident)*) => {
+        match $update.linkage {
+            $(Linkage::$linkage => {
+                let $update = Update { linkage: Linkage::$linkage, ..$update };
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+pub(super) use specialised;
+
 impl Display for Linkage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&format!("{self:?}").to_lowercase())

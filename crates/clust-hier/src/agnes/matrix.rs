@@ -6,11 +6,11 @@
 
 use clust_core::distance::Dissimilarity;
 use clust_core::hierarchy::Edge;
-use clust_core::simd::Level;
-use clust_core::{Control, Error, parallel};
+use clust_core::simd::{Eight, Level, Vector};
+use clust_core::{Control, Error, parallel, with_vectors};
 
 use super::Linkage;
-use super::linkage::Update;
+use super::linkage::{Update, specialised};
 use super::queue::Queue;
 use super::triangle::Triangle;
 
@@ -33,30 +33,40 @@ impl Line<'_> {
         later - self.slot as usize - 1
     }
 
-    /// Finds the nearest later slot whose size is not 0, the first among equals.
-    fn search(&mut self, sizes: &[f64], level: Level) {
-        const RUN: usize = 256;
-        let sizes = &sizes[self.slot as usize + 1..];
-        let key = |(cell, &size): (&f64, &f64)| if size > 0.0 { cell.to_bits() } else { u64::MAX };
-        let (least, start) = level.vectorize(
-            #[inline(always)]
-            || {
-                let mut best = (f64::INFINITY.to_bits(), 0);
-                for (run, (cells, sizes)) in
-                    self.cells.chunks(RUN).zip(sizes.chunks(RUN)).enumerate()
-                {
-                    best = best.min((
-                        cells.iter().zip(sizes).map(key).fold(u64::MAX, u64::min),
-                        run * RUN,
-                    ));
-                }
-                best
-            },
-        );
-        let at = self.cells.iter().zip(sizes).skip(start).position(|pair| key(pair) == least);
+    /// Finds the nearest later slot, the first among equals. `bars` is infinite for those that
+    /// are gone, and 0 for the rest.
+    fn search(&mut self, bars: &[f64], level: Level) {
+        const RUN: usize = 64;
+        let bars = &bars[self.slot as usize + 1..];
+        let (least, start) = with_vectors!(level, |zero| {
+            let mut best = (f64::INFINITY, 0);
+            for (run, (cells, bars)) in self.cells.chunks(RUN).zip(bars.chunks(RUN)).enumerate() {
+                let least = least_sum(zero, cells, bars);
+                best = if least < best.0 { (least, run * RUN) } else { best };
+            }
+            best
+        });
+        let mut pairs = self.cells[start..].iter().zip(&bars[start..]);
+        let at = pairs.position(|(cell, bar)| cell + bar == least);
         self.nearest = self.slot + 1 + (start + at.unwrap_or(0)) as u32;
-        self.floor = f64::from_bits(least);
+        self.floor = least;
     }
+}
+
+#[inline(always)]
+fn least_sum<V: Vector>(zero: V, a: &[f64], b: &[f64]) -> f64 {
+    let lesser = |a: f64, b: f64| if a < b { a } else { b };
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks(), b.as_chunks());
+    let mut least = zero.splat(f64::INFINITY);
+    for (&a, &b) in a.iter().zip(b) {
+        least = (zero.load(&Eight(a)) + zero.load(&Eight(b))).min(least);
+    }
+    let Eight(lanes) = least.store();
+    let [p, q, r, s] = [0, 1, 2, 3].map(|lane| lesser(lanes[lane], lanes[lane + 4]));
+    a_rest
+        .iter()
+        .zip(b_rest)
+        .fold(lesser(lesser(p, r), lesser(q, s)), |least, (a, b)| lesser(a + b, least))
 }
 
 /// The merges, each after those that it needs. Heights are squared if the linkage squares.
@@ -71,10 +81,11 @@ pub(super) fn merge_all(
     for (slot, pair) in edges.iter().enumerate() {
         (sizes[slot], heights[slot]) = (2.0, pair.weight);
     }
+    let mut bars = vec![0.0; rows.len()];
     let line = |(slot, cells)| Line { slot, nearest: 0, floor: 0.0, crossed: 0.0, cells };
     let mut lines: Vec<Line<'_>> = (0..).zip(triangle.lines()).map(line).collect();
     parallel::map(lines.chunks_mut(256), |lines| {
-        lines.iter_mut().for_each(|line| line.search(&sizes, level));
+        lines.iter_mut().for_each(|line| line.search(&bars, level));
     });
     let mut queue = Queue::new(rows.len());
     lines.iter().for_each(|line| queue.set(line.slot as usize, line.floor));
@@ -86,7 +97,7 @@ pub(super) fn merge_all(
         let line = &mut lines[at];
         let b = line.nearest as usize;
         if sizes[b] == 0.0 || line.cells[line.at(b)] != between {
-            line.search(&sizes, level);
+            line.search(&bars, level);
             queue.set(a, line.floor);
             continue;
         }
@@ -100,10 +111,10 @@ pub(super) fn merge_all(
 
         // The earlier slot takes the merger, so clusters that merge often have few lines to cross.
         let update = Update { linkage, sizes: [sizes[a], sizes[b]], between };
-        (sizes[a], sizes[b]) = (sizes[a] + sizes[b], 0.0);
+        (sizes[a], sizes[b], bars[b]) = (sizes[a] + sizes[b], 0.0, f64::INFINITY);
         let end = place(&lines, b);
         let gone = lines.remove(end);
-        let cross = |lines: &mut [Line<'_>]| cross(lines, [a, b], &update, &sizes);
+        let cross = |lines: &mut [Line<'_>]| cross(lines, [a, b], update, &sizes);
         if end <= CHUNK {
             cross(&mut lines[..end]);
         } else {
@@ -115,21 +126,24 @@ pub(super) fn merge_all(
             queue.set(line.slot as usize, line.floor);
         }
         let Some((kept, middle)) = rest.split_first_mut() else { unreachable!("a is before b") };
-        for line in middle {
-            let (slot, at) = (line.slot as usize, kept.at(line.slot as usize));
-            kept.cells[at] = update.apply(kept.cells[at], line.crossed, sizes[slot]);
-        }
         let start = kept.at(b) + 1;
-        let cells = kept.cells[start..].iter_mut().zip(&*gone.cells).zip(&sizes[b + 1..]);
         level.vectorize(
             #[inline(always)]
             || {
-                for ((cell, &other), &size) in cells {
-                    *cell = update.apply(*cell, other, size);
-                }
+                specialised!(|update| {
+                    for line in middle {
+                        let (slot, at) = (line.slot as usize, kept.at(line.slot as usize));
+                        kept.cells[at] = update.apply(kept.cells[at], line.crossed, sizes[slot]);
+                    }
+                    let cells =
+                        kept.cells[start..].iter_mut().zip(&*gone.cells).zip(&sizes[b + 1..]);
+                    for ((cell, &other), &size) in cells {
+                        *cell = update.apply(*cell, other, size);
+                    }
+                })
             },
         );
-        kept.search(&sizes, level);
+        kept.search(&bars, level);
         queue.remove(b);
         queue.set(a, kept.floor);
     }
@@ -137,12 +151,13 @@ pub(super) fn merge_all(
 }
 
 /// Reads the distances of `lines` to slot `b`, and merges them into slot `a` where that is later.
-fn cross(lines: &mut [Line<'_>], [a, b]: [usize; 2], update: &Update, sizes: &[f64]) {
+fn cross(lines: &mut [Line<'_>], [a, b]: [usize; 2], update: Update, sizes: &[f64]) {
     // A loop of loads alone keeps the most misses in flight.
     lines.iter_mut().for_each(|line| line.crossed = line.cells[line.at(b)]);
-    for line in lines.iter_mut().take_while(|line| (line.slot as usize) < a) {
+    let n_earlier = lines.partition_point(|line| (line.slot as usize) < a);
+    specialised!(|update| for line in &mut lines[..n_earlier] {
         let at = line.at(a);
         line.crossed = update.apply(line.cells[at], line.crossed, sizes[line.slot as usize]);
         line.cells[at] = line.crossed;
-    }
+    });
 }

@@ -119,12 +119,16 @@ impl Search<'_> {
 
 /// The upper triangle, row by row, if there is room for it twice over.
 fn store(problem: Problem<'_>) -> Result<Option<Vec<f64>>, Error> {
-    const BAND: usize = 16;
+    const BAND: usize = 64;
     let n = problem.n_rows();
     let len = n * (n - 1) / 2;
     if !(1..=MAX_STORED).contains(&len) || !memory::is_available(16 * len as u128) {
         return Ok(None);
     }
+    // The search only adds distances up, and labels are given by the source itself.
+    let all: Vec<usize> = (0..n).collect();
+    let quick = problem.source.as_points().map(|points| points.select_for_sums(&all));
+    let source = quick.as_ref().map_or(problem.source, |quick| quick);
     let mut values = vec![0.0; len];
     let mut rest = &mut values[..];
     let bands = parallel::ranges(n, BAND).map(|rows| {
@@ -134,7 +138,7 @@ fn store(problem: Problem<'_>) -> Result<Option<Vec<f64>>, Error> {
     let job = |block: &mut Vec<f64>, (rows, mut out): (Vec<usize>, &mut [f64])| {
         problem.control.report("distances", rows[0], n)?;
         block.resize(rows.len() * (n - rows[0]), 0.0);
-        problem.source.fill(&rows, rows[0]..n, block)?;
+        source.fill(&rows, rows[0]..n, block)?;
         for (at, line) in block.chunks(n - rows[0]).enumerate() {
             let line = &line[at + 1..];
             out.split_off_mut(..line.len()).expect("the lengths add up").copy_from_slice(line);

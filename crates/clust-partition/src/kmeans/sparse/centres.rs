@@ -1,14 +1,12 @@
 //! Centres side by side, one in each lane, and their distances to a sparse row.
 
-use clust_core::{Error, memory};
+pub(super) use clust_core::simd::Eight as Line;
+use clust_core::simd::{Level, Vector, prefetch};
+use clust_core::{Error, memory, parallel};
 
 use crate::reduce::{first_least, lesser};
 
 pub(super) const LANES: usize = 8;
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(crate) struct Line(pub [f64; LANES]);
 
 /// A value for each centre. Spare lanes follow the last.
 pub(super) trait PerCentre {
@@ -26,17 +24,6 @@ impl PerCentre for [Line] {
     fn at_mut(&mut self, centre: usize) -> &mut f64 {
         &mut self[centre / LANES].0[centre % LANES]
     }
-}
-
-/// Runs a statement for every lane of `$width` lines, as vector code.
-macro_rules! each_lane {
-    ($width:expr, |$line:ident, $lane:ident| $body:expr) => {
-        for $line in 0..$width {
-            for $lane in 0..LANES {
-                $body;
-            }
-        }
-    };
 }
 
 /// One sparse row's columns and values.
@@ -64,6 +51,41 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let part = sum - a;
     (sum, (a - (sum - part)) + (b - part))
+}
+
+/// Each centre's sum of squares over some columns, and its rounding error.
+struct Squares {
+    sums: Vec<Line>,
+    errors: Vec<Line>,
+}
+
+impl Squares {
+    fn new(width: usize) -> Self {
+        Self { sums: vec![Line::default(); width], errors: vec![Line::default(); width] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, columns: &[Line]) {
+        for column in columns.chunks_exact(self.sums.len()) {
+            for ((values, sums), errors) in column.iter().zip(&mut self.sums).zip(&mut self.errors)
+            {
+                let (mut new_sums, mut new_errors) = (*sums, *errors);
+                for lane in 0..LANES {
+                    let (sum, error) = two_sum(new_sums.0[lane], values.0[lane] * values.0[lane]);
+                    (new_sums.0[lane], new_errors.0[lane]) = (sum, new_errors.0[lane] + error);
+                }
+                (*sums, *errors) = (new_sums, new_errors);
+            }
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        for centre in 0..self.sums.len() * LANES {
+            let (sum, error) = two_sum(self.sums.at(centre), other.sums.at(centre));
+            *self.sums.at_mut(centre) = sum;
+            *self.errors.at_mut(centre) += error + other.errors.at(centre);
+        }
+    }
 }
 
 impl Centres {
@@ -96,68 +118,116 @@ impl Centres {
     /// Brings the lengths up to date with the values.
     #[inline(always)]
     pub(super) fn measure(&mut self) {
-        let width = self.width;
-        let (squares, remainders) = (&mut self.squares[..width], &mut self.remainders[..width]);
-        squares.fill(Line::default());
-        remainders.fill(Line::default());
-        for column in self.lines.chunks_exact(width) {
-            for ((values, squares), remainders) in
-                column.iter().zip(&mut *squares).zip(&mut *remainders)
-            {
-                let (mut sums, mut errors) = (*squares, *remainders);
-                for lane in 0..LANES {
-                    let (sum, error) = two_sum(sums.0[lane], values.0[lane] * values.0[lane]);
-                    (sums.0[lane], errors.0[lane]) = (sum, errors.0[lane] + error);
-                }
-                (*squares, *remainders) = (sums, errors);
-            }
-        }
+        let mut squares = Squares::new(self.width);
+        squares.add(&self.lines);
+        self.set_lengths(squares);
+    }
+
+    /// Calls `write(column, lines)` on every column, in one pass that also measures.
+    /// Returns the summed squares of the changes.
+    pub(super) fn rewrite(
+        &mut self,
+        level: Level,
+        write: impl Fn(usize, &mut [Line]) + Sync,
+    ) -> f64 {
+        let (width, len) = (self.width, parallel::chunk_len(32 * self.width));
+        let chunks = (0..).step_by(len).zip(self.lines.chunks_mut(len * width));
+        let parts = parallel::map_with(chunks, Vec::new, |old: &mut Vec<Line>, (first, lines)| {
+            old.clear();
+            old.extend_from_slice(lines);
+            let (mut squares, mut shifts) = (Squares::new(width), [0.0; LANES]);
+            level.vectorize(
+                #[inline(always)]
+                || {
+                    for (column, lines) in (first..).zip(lines.chunks_exact_mut(width)) {
+                        write(column, lines);
+                    }
+                    for (new, old) in lines.iter().zip(&*old) {
+                        for (lane, shift) in shifts.iter_mut().enumerate() {
+                            *shift += (new.0[lane] - old.0[lane]) * (new.0[lane] - old.0[lane]);
+                        }
+                    }
+                    squares.add(lines);
+                },
+            );
+            (squares, shifts.into_iter().sum::<f64>())
+        });
+        let mut squares = Squares::new(width);
+        parts.iter().for_each(|part| squares.merge(&part.0));
+        self.set_lengths(squares);
+        parts.iter().map(|part| part.1).sum()
+    }
+
+    fn set_lengths(&mut self, Squares { sums, errors }: Squares) {
+        (self.squares, self.remainders) = (sums, errors);
         self.lengths.fill(Line([f64::INFINITY; LANES]));
         for centre in 0..self.k {
             *self.lengths.at_mut(centre) =
-                squares.at(centre) + remainders.at(centre) + self.outside.at(centre);
+                self.squares.at(centre) + self.remainders.at(centre) + self.outside.at(centre);
         }
         self.longest = (0..self.k).map(|centre| self.lengths.at(centre)).fold(0.0, f64::max);
     }
 
     /// Writes a row's dot product with each centre.
     #[inline(always)]
-    pub(super) fn dots(&self, row: Row<'_>, dots: &mut [Line]) {
+    pub(super) fn dots<V: Vector>(&self, zero: V, row: Row<'_>, dots: &mut [Line]) {
         let (wide, rest) = dots.as_chunks_mut::<4>();
         for (group, dots) in wide.iter_mut().enumerate() {
-            *dots = self.some_dots(row, 4 * group);
+            *dots = self.some_dots(zero, row, 4 * group);
         }
         let first = self.width - rest.len();
         match rest.len() {
-            1 => rest.copy_from_slice(&self.some_dots::<1>(row, first)),
-            2 => rest.copy_from_slice(&self.some_dots::<2>(row, first)),
-            3 => rest.copy_from_slice(&self.some_dots::<3>(row, first)),
+            1 => rest.copy_from_slice(&self.some_dots::<V, 1>(zero, row, first)),
+            2 => rest.copy_from_slice(&self.some_dots::<V, 2>(zero, row, first)),
+            3 => rest.copy_from_slice(&self.some_dots::<V, 3>(zero, row, first)),
             _ => {}
         }
     }
 
     /// The sums stay in registers.
     #[inline(always)]
-    fn some_dots<const N: usize>(&self, (columns, values): Row<'_>, first: usize) -> [Line; N] {
-        let mut dots = [Line::default(); N];
-        for (&column, value) in columns.iter().zip(values) {
+    fn some_dots<V: Vector, const N: usize>(
+        &self,
+        zero: V,
+        (columns, values): Row<'_>,
+        first: usize,
+    ) -> [Line; N] {
+        let (mut dots, mut stored) = ([zero; N], [Line::default(); N]);
+        for (&column, &value) in columns.iter().zip(values) {
             let lines = &self.lines[column as usize * self.width + first..][..N];
-            each_lane!(N, |line, lane| dots[line].0[lane] += value * lines[line].0[lane]);
+            for line in 0..N {
+                dots[line] = zero.splat(value).mul_add(zero.load(&lines[line]), dots[line]);
+            }
         }
-        dots
+        for line in 0..N {
+            stored[line] = dots[line].store();
+        }
+        stored
+    }
+
+    /// Asks for the values that a row will meet, which are scattered through memory.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, (columns, _): Row<'_>) {
+        columns.iter().take(16).for_each(|&column| prefetch(self.column(column)));
     }
 
     /// The nearest centre, the lowest among equals, to a row whose squares sum to `squared`.
     ///
     /// Dot products decide unless a second centre comes within their rounding error.
     #[inline(always)]
-    pub(super) fn nearest(&self, row: Row<'_>, squared: f64, scores: &mut [Line]) -> usize {
-        self.dots(row, scores);
+    pub(super) fn nearest<V: Vector>(
+        &self,
+        zero: V,
+        row: Row<'_>,
+        squared: f64,
+        scores: &mut [Line],
+    ) -> usize {
+        self.dots(zero, row, scores);
         for (scores, lengths) in scores.iter_mut().zip(&self.lengths) {
-            *scores = Line(std::array::from_fn(|lane| lengths.0[lane] - 2.0 * scores.0[lane]));
+            *scores = zero.load(scores).mul_add(zero.splat(-2.0), zero.load(lengths)).store();
         }
         let error = 4.0 * (row.0.len() + 4) as f64 * f64::EPSILON * (squared + self.longest);
-        if let Some(centre) = only_within(scores, lowest(scores) + error) {
+        if let Some(centre) = only_within(scores, lowest(zero, scores) + error) {
             return centre;
         }
         self.squared_distances(row, scores);
@@ -206,9 +276,12 @@ fn finish((sum, rest, errors): (f64, f64, f64), outside: f64) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn lowest(scores: &[Line]) -> f64 {
-    let mut least = [f64::INFINITY; LANES];
-    each_lane!(scores.len(), |line, lane| least[lane] = lesser(scores[line].0[lane], least[lane]));
+pub(super) fn lowest<V: Vector>(zero: V, scores: &[Line]) -> f64 {
+    let mut least = zero.splat(f64::INFINITY);
+    for scores in scores {
+        least = zero.load(scores).min(least);
+    }
+    let Line(least) = least.store();
     let half: [f64; 4] = std::array::from_fn(|lane| lesser(least[lane], least[lane + 4]));
     lesser(lesser(half[0], half[2]), lesser(half[1], half[3]))
 }

@@ -22,7 +22,7 @@ const MAX_MERGED: usize = 2048;
 
 pub(in crate::kmeans) struct Job<'a> {
     pub params: &'a KMeans,
-    pub space: &'a SparseSpace,
+    pub space: &'a SparseSpace<'a>,
     pub stop: Stop,
 }
 
@@ -34,26 +34,19 @@ impl Job<'_> {
             true => self.survey(&mut random, progress)?,
             false => self.start(self.params.k, &mut random, progress)?,
         };
-        let mut next = centres.clone();
         let mut labels = space.nearest(&centres)?;
         if is_refined {
             // Among thousands of columns one column's variance is no yardstick, so the SSE is.
             let rest = self.params.tol * space.total(&space.squared_distances(&labels, &centres));
-            transfer(space, &mut labels, &mut next, self.stop.max_iter, rest, progress)?;
+            transfer(space, &mut labels, &mut centres.clone(), self.stop.max_iter, rest, progress)?;
             least_shift = rest * self.params.k as f64 / space.weights.iter().sum::<f64>();
         }
-        let mut averaged = Vec::new();
         let mut outcome = Outcome { n_iter: self.stop.max_iter, converged: false };
         for n_iter in 1..=self.stop.max_iter {
             progress.report("k-means", n_iter - 1, self.stop.max_iter)?;
             self.lend_to_empty_clusters(&mut labels, &centres);
-            let mut is_stale = vec![averaged.is_empty(); self.params.k];
-            for (&old, &new) in averaged.iter().zip(&labels).filter(|(old, new)| old != new) {
-                (is_stale[old as usize], is_stale[new as usize]) = (true, true);
-            }
-            let shift = self.update(&labels, &is_stale, &centres, &mut next);
-            std::mem::swap(&mut centres, &mut next);
-            averaged = std::mem::replace(&mut labels, space.nearest(&centres)?);
+            let shift = self.update(&labels, &mut centres);
+            let averaged = std::mem::replace(&mut labels, space.nearest(&centres)?);
             if labels == averaged
                 || (shift <= least_shift && self.empty_clusters(&labels).is_empty())
             {
@@ -61,7 +54,6 @@ impl Job<'_> {
                 break;
             }
         }
-        drop(next);
         let sse = space.total(&space.squared_distances(&labels, &centres));
         let n_empty = self.empty_clusters(&labels).len();
         let mut all = space.unpack(&centres)?;
@@ -92,9 +84,8 @@ impl Job<'_> {
         transfer(job.space, &mut labels, &mut many, SURVEY_PASSES, 0.0, progress)?;
         merge(job.space, &mut labels, &mut many, k);
         // A cluster with no rows stays on some row.
-        let fallback = job.at_rows(&vec![job.space.urn().distinct(1, random)[0]; k])?;
-        let mut centres = fallback.clone();
-        job.update(&labels, &vec![true; k], &fallback, &mut centres);
+        let mut centres = job.at_rows(&vec![job.space.urn().distinct(1, random)[0]; k])?;
+        job.update(&labels, &mut centres);
         Ok(centres)
     }
 
@@ -144,59 +135,43 @@ impl Job<'_> {
         farthest.into_iter().zip(empty).for_each(|(row, cluster)| labels[row] = cluster as u32);
     }
 
-    /// Writes the stale clusters' means and the other centres to `next`, and returns their summed squared shifts from `centres`.
-    fn update(
-        &self,
-        labels: &[u32],
-        is_stale: &[bool],
-        centres: &Centres,
-        next: &mut Centres,
-    ) -> f64 {
-        let totals = self.space.add_up(labels, is_stale, next);
-        let is_unit = self.space.metric() == KMeansMetric::Cosine;
-        self.space.control.level().vectorize(
-            #[inline(always)]
-            || {
-                if is_unit {
-                    next.measure();
-                }
-                // A centre whose rows are none, not stale or cancel out has a sum of zero, and stays.
-                let mut divisors = vec![Line([1.0; LANES]); next.width];
-                let mut stays = vec![Line::default(); next.width];
-                for (cluster, total) in totals.into_iter().enumerate() {
-                    match if is_unit { next.squares.at(cluster).sqrt() } else { total } {
-                        0.0 => *stays.at_mut(cluster) = 1.0,
-                        divisor => *divisors.at_mut(cluster) = divisor,
+    /// Moves the centres to their rows' means, and returns their summed squared shifts.
+    fn update(&self, labels: &[u32], centres: &mut Centres) -> f64 {
+        let mut totals = self.space.urn().cluster_weights(labels, centres.k);
+        if self.space.metric() == KMeansMetric::Cosine {
+            let mut sums = centres.clone();
+            self.space.add_up(labels, &mut sums);
+            totals = (0..sums.k).map(|cluster| sums.squares.at(cluster).sqrt()).collect();
+        }
+        // A centre whose rows are none, or cancel out, stays.
+        let (mut divisors, mut shift) = (vec![Line([1.0; LANES]); centres.width], 0.0);
+        let mut staying = Vec::new();
+        for (cluster, total) in totals.into_iter().enumerate() {
+            if total == 0.0 {
+                staying.push(cluster);
+            } else {
+                *divisors.at_mut(cluster) = total;
+                shift += std::mem::take(centres.outside.at_mut(cluster));
+            }
+        }
+        let (sum, before) =
+            (self.space.summer(labels), (!staying.is_empty()).then(|| centres.clone()));
+        shift
+            + centres.rewrite(
+                self.space.control.level(),
+                #[inline(always)]
+                |column, lines| {
+                    sum(column, lines);
+                    for (line, divisors) in lines.iter_mut().zip(&divisors) {
+                        *line = Line(std::array::from_fn(|lane| line.0[lane] / divisors.0[lane]));
                     }
-                }
-                let (width, mut shifts) = (next.width, [0.0; LANES]);
-                for (new, old) in
-                    next.lines.chunks_exact_mut(width).zip(centres.lines.chunks_exact(width))
-                {
-                    for ((new, old), (divisors, stays)) in
-                        new.iter_mut().zip(old).zip(divisors.iter().zip(&stays))
-                    {
-                        let mut means = *new;
-                        for (lane, shift) in shifts.iter_mut().enumerate() {
-                            let mean =
-                                means.0[lane] / divisors.0[lane] + stays.0[lane] * old.0[lane];
-                            *shift += (mean - old.0[lane]) * (mean - old.0[lane]);
-                            means.0[lane] = mean;
-                        }
-                        *new = means;
+                    if let Some(before) = &before {
+                        let old = before.column(column as u32);
+                        staying
+                            .iter()
+                            .for_each(|&cluster| *lines.at_mut(cluster) = old.at(cluster));
                     }
-                }
-                for centre in 0..centres.k {
-                    let outside = centres.outside.at(centre);
-                    *if stays.at(centre) == 0.0 {
-                        &mut shifts[0]
-                    } else {
-                        next.outside.at_mut(centre)
-                    } += outside;
-                }
-                next.measure();
-                shifts.into_iter().sum()
-            },
-        )
+                },
+            )
     }
 }

@@ -1,5 +1,7 @@
 //! Merging spare clusters away, each time the two that cost least together.
 
+use clust_core::with_vectors;
+
 use super::SparseSpace;
 use super::centres::{Centres, Line, PerCentre};
 use crate::KMeansMetric;
@@ -15,21 +17,16 @@ struct Clusters {
 }
 
 /// Renumbers `labels` to `k` clusters. `sums` is scratch space for as many as there are now.
-pub(super) fn merge(space: &SparseSpace, labels: &mut [u32], sums: &mut Centres, k: usize) {
-    let (n_clusters, weights) = (sums.k, space.add_up(labels, &vec![true; sums.k], sums));
+pub(super) fn merge(space: &SparseSpace<'_>, labels: &mut [u32], sums: &mut Centres, k: usize) {
+    let (n_clusters, weights) = (sums.k, space.add_up(labels, sums));
     let (mut products, mut dots) =
         (vec![vec![0.0; n_clusters]; n_clusters], vec![Line::default(); sums.width]);
-    space.control.level().vectorize(
-        #[inline(always)]
-        || {
-            for (row, (&label, weight)) in labels.iter().zip(&space.weights).enumerate() {
-                sums.dots(space.rows.row(row), &mut dots);
-                for (other, product) in products[label as usize].iter_mut().enumerate() {
-                    *product += weight * dots.at(other);
-                }
-            }
-        },
-    );
+    with_vectors!(space.control.level(), |zero| for (row, &label) in labels.iter().enumerate() {
+        sums.dots(zero, space.rows.row(row), &mut dots);
+        for (other, product) in products[label as usize].iter_mut().enumerate() {
+            *product += space.weights[row] * dots.at(other);
+        }
+    });
     let (is_unit, homes) = (space.metric() == KMeansMetric::Cosine, (0..n_clusters).collect());
     let mut clusters = Clusters { is_unit, weights, products, homes };
     let mut offers: Vec<(f64, usize)> = (0..n_clusters).map(|at| clusters.offer(at)).collect();

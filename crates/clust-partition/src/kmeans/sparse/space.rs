@@ -1,7 +1,10 @@
 //! Sparse rows, and the passes over them that need centres.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use clust_core::sparse::SparseRows;
-use clust_core::{Control, Error, MAX_MAGNITUDE, Random, memory, parallel};
+use clust_core::{Control, Error, MAX_MAGNITUDE, Random, memory, parallel, with_vectors};
 
 use super::centres::{Centres, Line, PerCentre};
 use crate::KMeansMetric;
@@ -11,9 +14,11 @@ use crate::reduce::sum;
 /// The mean of equal rows can be off by rounding. This share of a row's squared length is no distance.
 const ROUNDING: f64 = 1e-26;
 
-pub(crate) struct SparseSpace {
+pub(crate) struct SparseSpace<'a> {
     /// In the used columns only, and at unit length under cosine.
-    pub(super) rows: SparseRows,
+    pub(super) rows: Cow<'a, SparseRows>,
+    /// The same by columns, once they are added up.
+    columns: OnceLock<SparseRows>,
     /// Where those columns are among all.
     used: Vec<u32>,
     n_columns: usize,
@@ -24,19 +29,28 @@ pub(crate) struct SparseSpace {
     pub(super) control: Control,
 }
 
-impl SparseSpace {
-    pub fn new(given: &SparseRows, metric: KMeansMetric, control: &Control) -> Self {
-        let (mut rows, n_rows) = (given.clone(), given.n_rows());
+impl<'a> SparseSpace<'a> {
+    pub fn new(given: &'a SparseRows, metric: KMeansMetric, control: &Control) -> Self {
+        let (mut rows, n_rows) = (Cow::Borrowed(given), given.n_rows());
         let mut weights = given.weights().map_or_else(|| vec![1.0; n_rows], <[f64]>::to_vec);
         if metric == KMeansMetric::Cosine {
-            rows.normalise();
+            rows.to_mut().normalise();
             (0..n_rows)
                 .filter(|&row| rows.row(row).0.is_empty())
                 .for_each(|row| weights[row] = 0.0);
         }
         let squares = (0..n_rows).map(|row| rows.row(row).1.iter().map(|x| x * x).sum()).collect();
-        let (used, n_columns) = (rows.compact(), given.n_columns());
-        Self { rows, used, n_columns, squares, weights, metric, control: control.clone() }
+        let (used, n_columns) = (SparseRows::compact(&mut rows), given.n_columns());
+        Self {
+            rows,
+            columns: OnceLock::new(),
+            used,
+            n_columns,
+            squares,
+            weights,
+            metric,
+            control: control.clone(),
+        }
     }
 
     /// About `size` rows that stand for all, unless that would be most of them.
@@ -56,8 +70,8 @@ impl SparseSpace {
         }
         let (squares, used) =
             (picked.iter().map(|&row| self.squares[row]).collect(), self.used.clone());
-        let (rows, control) = (self.rows.select(picked), self.control.clone());
-        Some(Self { rows, used, squares, weights, control, ..*self })
+        let (rows, control) = (Cow::Owned(self.rows.select(picked)), self.control.clone());
+        Some(Self { rows, columns: OnceLock::new(), used, squares, weights, control, ..*self })
     }
 
     /// The weighted sum of one value for each row.
@@ -155,8 +169,9 @@ impl SparseSpace {
         Ok(all)
     }
 
-    /// Runs `job` on each row and its `per_row` values of `out`, with a line of scratch for each centre.
-    fn for_rows<T: Send>(
+    /// Runs `job` on the first row of each chunk and its `per_row` values a row of `out`, with
+    /// scratch for each centre.
+    fn for_chunks<T: Send>(
         &self,
         centres: &Centres,
         out: &mut [T],
@@ -166,15 +181,7 @@ impl SparseSpace {
         let n_values = self.rows.values().len() / self.weights.len();
         let len = parallel::chunk_len((n_values + 4) * (centres.width + 1));
         let run = |(first, out): (usize, &mut [T])| {
-            let mut scratch = vec![Line::default(); centres.width];
-            self.control.level().vectorize(
-                #[inline(always)]
-                || {
-                    for (row, out) in (first..).zip(out.chunks_exact_mut(per_row)) {
-                        job(row, out, &mut scratch);
-                    }
-                },
-            );
+            job(first, out, &mut vec![Line::default(); centres.width]);
             self.control.check()
         };
         parallel::map((0..).step_by(len).zip(out.chunks_mut(len * per_row)), run)
@@ -183,16 +190,13 @@ impl SparseSpace {
     }
 
     pub fn nearest(&self, centres: &Centres) -> Result<Vec<u32>, Error> {
-        let mut labels = vec![0; self.weights.len()];
-        self.for_rows(
-            centres,
-            &mut labels,
-            1,
-            #[inline(always)]
-            |row, out, scratch| {
-                out[0] = centres.nearest(self.rows.row(row), self.squares[row], scratch) as u32
-            },
-        )?;
+        let (rows, mut labels) = (&*self.rows, vec![0; self.weights.len()]);
+        self.for_chunks(centres, &mut labels, 1, |first, labels, scratch| {
+            with_vectors!(self.control.level(), |zero| for (row, label) in (first..).zip(labels) {
+                centres.prefetch(rows.row((row + 2).min(rows.n_rows() - 1)));
+                *label = centres.nearest(zero, rows.row(row), self.squares[row], scratch) as u32;
+            })
+        })?;
         Ok(labels)
     }
 
@@ -207,16 +211,19 @@ impl SparseSpace {
     }
 
     pub fn cross_distances(&self, centres: &Centres, out: &mut [f64]) -> Result<(), Error> {
-        self.for_rows(
-            centres,
-            out,
-            centres.k,
-            #[inline(always)]
-            |row, out, scratch| {
-                centres.squared_distances(self.rows.row(row), scratch);
-                out.iter_mut().enumerate().for_each(|(centre, out)| *out = scratch.at(centre));
-            },
-        )
+        self.for_chunks(centres, out, centres.k, |first, out, scratch| {
+            self.control.level().vectorize(
+                #[inline(always)]
+                || {
+                    for (row, out) in (first..).zip(out.chunks_exact_mut(centres.k)) {
+                        centres.squared_distances(self.rows.row(row), scratch);
+                        out.iter_mut()
+                            .enumerate()
+                            .for_each(|(centre, out)| *out = scratch.at(centre));
+                    }
+                },
+            )
+        })
     }
 
     /// Moves each centre its share of the way to the mean of its rows, whose weights sum to `totals`.
@@ -231,35 +238,24 @@ impl SparseSpace {
         }
     }
 
-    /// Overwrites `sums` with the wanted clusters' weighted sums of rows, and returns their weights.
-    pub(super) fn add_up(
-        &self,
-        labels: &[u32],
-        is_wanted: &[bool],
-        sums: &mut Centres,
-    ) -> Vec<f64> {
-        let rows =
-            labels.iter().map(|&label| label as usize).enumerate().filter(|row| is_wanted[row.1]);
-        // Each thread has its own columns and adds rows in order, so their number changes nothing.
-        let (width, len) = (sums.width, self.used.len().div_ceil(parallel::threads()).max(1024));
-        parallel::map(
-            (0..).step_by(len).zip(sums.lines.chunks_mut(len * width)),
-            |(first, lines)| {
-                lines.fill(Line::default());
-                for (row, label) in rows.clone() {
-                    let (columns, values) = self.rows.row(row);
-                    let [start, end] = [first, first + len]
-                        .map(|edge| columns.partition_point(|&at| (at as usize) < edge));
-                    for (&column, value) in columns[start..end].iter().zip(&values[start..]) {
-                        *lines[(column as usize - first) * width..].at_mut(label) +=
-                            self.weights[row] * value;
-                    }
-                }
-            },
-        );
+    /// A function that overwrites one column's lines with each cluster's weighted sum in it.
+    pub(super) fn summer(&self, labels: &[u32]) -> impl Fn(usize, &mut [Line]) + Sync {
+        let columns = self.columns.get_or_init(|| self.rows.transposed());
+        let weights = self.weights.iter().any(|&weight| weight != 1.0).then_some(&self.weights);
+        #[inline(always)]
+        move |column, lines| {
+            lines.fill(Line::default());
+            for (row, value) in columns.entries(column) {
+                let term = weights.map_or(value, |weights| weights[row as usize] * value);
+                *lines.at_mut(labels[row as usize] as usize) += term;
+            }
+        }
+    }
+
+    /// Overwrites `sums` with the clusters' weighted sums of rows, and returns their weights.
+    pub(super) fn add_up(&self, labels: &[u32], sums: &mut Centres) -> Vec<f64> {
         sums.outside.fill(Line::default());
-        let mut totals = vec![0.0; sums.k];
-        rows.for_each(|(row, label)| totals[label] += self.weights[row]);
-        totals
+        sums.rewrite(self.control.level(), self.summer(labels));
+        self.urn().cluster_weights(labels, sums.k)
     }
 }

@@ -3,7 +3,8 @@
 //! A short text is often the only one in its cluster with some term, and so holds
 //! its own centre near. That stops Lloyd early, at a poor result; this does not.
 
-use clust_core::{Control, Error};
+use clust_core::simd::Vector;
+use clust_core::{Control, Error, with_vectors};
 
 use super::SparseSpace;
 use super::centres::{Centres, LANES, Line, PerCentre, lowest};
@@ -13,7 +14,7 @@ use crate::KMeansMetric;
 const LEAST_GAIN: f64 = 1e-10;
 
 struct Clusters<'a> {
-    space: &'a SparseSpace,
+    space: &'a SparseSpace<'a>,
     sums: &'a mut Centres,
     weights: Vec<Line>,
     /// Infinite in spare lanes, which no row then joins.
@@ -23,7 +24,7 @@ struct Clusters<'a> {
 
 /// Improves `labels` until a pass gains at most `rest`. `sums` is scratch space.
 pub(super) fn transfer(
-    space: &SparseSpace,
+    space: &SparseSpace<'_>,
     labels: &mut [u32],
     sums: &mut Centres,
     max_iter: usize,
@@ -32,26 +33,22 @@ pub(super) fn transfer(
 ) -> Result<(), Error> {
     let (mut weights, mut counts) = (vec![Line::default(); sums.width], vec![0; sums.k]);
     let mut barriers = vec![Line([f64::INFINITY; LANES]); sums.width];
-    for (cluster, weight) in space.add_up(labels, &vec![true; sums.k], sums).into_iter().enumerate()
-    {
+    for (cluster, weight) in space.add_up(labels, sums).into_iter().enumerate() {
         (*weights.at_mut(cluster), *barriers.at_mut(cluster)) = (weight, 0.0);
     }
     let counted = labels.iter().zip(&space.weights).filter(|(_, weight)| **weight > 0.0);
     counted.for_each(|(&label, _)| counts[label as usize] += 1);
-    sums.measure();
     let mut clusters = Clusters { space, sums, weights, barriers, counts };
     let mut scratch = vec![Line::default(); 2 * clusters.sums.width];
     for pass in 0..max_iter {
         let mut gain = 0.0;
         for (first, labels) in (0..).step_by(4096).zip(labels.chunks_mut(4096)) {
             progress.report("refining", pass, max_iter)?;
-            space.control.level().vectorize(
-                #[inline(always)]
-                || {
-                    for (row, label) in (first..).zip(labels) {
-                        gain += clusters.offer(row, label, &mut scratch);
-                    }
-                },
+            with_vectors!(
+                space.control.level(),
+                |zero| for (row, label) in (first..).zip(labels) {
+                    gain += clusters.offer(zero, row, label, &mut scratch);
+                }
             );
         }
         if gain <= rest {
@@ -79,7 +76,13 @@ impl Clusters<'_> {
 
     /// Moves a row to where it costs least, and returns the gain.
     #[inline(always)]
-    fn offer(&mut self, row: usize, label: &mut u32, scratch: &mut [Line]) -> f64 {
+    fn offer<V: Vector>(
+        &mut self,
+        zero: V,
+        row: usize,
+        label: &mut u32,
+        scratch: &mut [Line],
+    ) -> f64 {
         let (space, own) = (self.space, *label as usize);
         let (entries, squared, weight) =
             (space.rows.row(row), space.squares[row], space.weights[row]);
@@ -87,14 +90,14 @@ impl Clusters<'_> {
             return 0.0;
         }
         let (dots, costs) = scratch.split_at_mut(self.sums.width);
-        self.sums.dots(entries, dots);
+        self.sums.dots(zero, entries, dots);
         let is_unit = space.metric() == KMeansMetric::Cosine;
         match is_unit {
             true => self.price(dots, costs, |cluster| cosine_cost(cluster, weight, squared)),
             false => self.price(dots, costs, |cluster| euclidean_cost(cluster, weight, squared)),
         }
         *costs.at_mut(own) = f64::INFINITY;
-        let cost = lowest(costs);
+        let cost = lowest(zero, costs);
         let cluster = (self.weights.at(own), self.sums.squares.at(own), dots.at(own));
         let saving = -if is_unit { cosine_cost } else { euclidean_cost }(cluster, -weight, squared);
         if !(saving.is_finite() && saving - cost > LEAST_GAIN * weight * squared) {
