@@ -23,7 +23,7 @@ impl Rows {
         Self { values: Vec::new(), words: (0..width).map(|_| Dictionary::default()).collect() }
     }
 
-    fn append(&mut self, mut parsed: Parsed) {
+    fn append(&mut self, mut parsed: Parsed) -> Result<(), clust_core::Error> {
         let width = self.words.len();
         for (at, (known, words)) in self.words.iter_mut().zip(parsed.words).enumerate() {
             // macOS stores an accent apart from its letter, and other systems joined to it.
@@ -37,7 +37,17 @@ impl Rows {
                 cells.filter(|cell| !cell.is_nan()).for_each(|cell| *cell = codes[*cell as usize]);
             }
         }
+        let (more, alternative) =
+            (parsed.values.len(), "use fewer columns, or `clust minibatch`, which streams");
+        // Doubling may be refused where the table itself still fits.
+        self.values.try_reserve(more).or_else(|_| self.values.try_reserve_exact(more)).map_err(
+            |_| {
+                let bytes = size_of::<f64>() as u128 * (self.values.len() + more) as u128;
+                clust_core::Error::TooLarge { what: "the rows read so far", bytes, alternative }
+            },
+        )?;
         self.values.extend_from_slice(&parsed.values);
+        Ok(())
     }
 
     /// Whether the last row has, in some column of numbers, the sum of those above it.
@@ -80,8 +90,7 @@ impl Input {
                 ends_with_total = parsed.ends_with_total;
                 reservoir.thin(&mut rows.values, 2);
             }
-            rows.append(parsed);
-            Ok(())
+            rows.append(parsed).map_err(Error::Core)
         })?;
         if ends_with_total && rows.ends_with_sum(&plan.parsers, &reservoir.dropped) {
             rows.values.truncate(rows.values.len() - columns.len());
@@ -118,7 +127,7 @@ impl Input {
         self.index = self
             .parse_blocks(&plan, control, |parsed, first_row| {
                 let mut rows = Rows::new(columns.len());
-                rows.append(parsed);
+                rows.append(parsed).map_err(Error::Core)?;
                 if rows.values.is_empty() {
                     return Ok(());
                 }

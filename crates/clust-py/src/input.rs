@@ -42,7 +42,7 @@ struct Csr<'py> {
 /// An array in another type. `PyArrayLike` would convert it through Python's numbers, one by one.
 fn cast<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray1<'py, T>> {
     let (numpy, kind) = (array.py().import("numpy")?, T::get_dtype(array.py()));
-    Ok(numpy.call_method1("require", (array, kind, "A"))?.extract()?)
+    numpy.call_method1("require", (array, kind, "A"))?.extract()
 }
 
 /// Its offsets, columns and values.

@@ -107,3 +107,8 @@ def test_faults_are_named(call, message):
 def test_a_matrix_that_cannot_fit_is_an_error():
     with pytest.raises(MemoryError, match="4000.0 GB"):
         clust.linkage(np.arange(1e6)[:, None], "average")
+
+
+def test_a_square_matrix_taken_for_rows_gets_a_warning(iris):
+    with pytest.warns(hierarchy.ClusterWarning, match="precomputed"):
+        clust.linkage(squareform(pdist(iris)), "average")

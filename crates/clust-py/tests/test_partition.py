@@ -95,6 +95,7 @@ def test_sparse_lloyd_agrees_with_scikit_learn(form):
     ours = clust.KMeans(5, init=start, tol=0).fit(X)
     theirs = sklearn.cluster.KMeans(5, init=start, tol=0, n_init=1).fit(X)
     assert_array_equal(ours.labels_, theirs.labels_)
+    assert ours.n_iter_ == theirs.n_iter_
     assert_allclose(ours.transform(X), theirs.transform(X))
     assert ours.score(X) == pytest.approx(-theirs.inertia_)
 

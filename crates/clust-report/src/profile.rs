@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use clust::table::{ColumnType, Table};
+use clust::table::{ColumnType, Table, wrapped_longitudes};
 use clust_core::parallel;
 
 use crate::text::{date, escape, number, shortened};
@@ -31,13 +31,17 @@ pub(crate) fn traits(
         (slot, weights.map_or(1.0, |weights| weights[row]))
     };
     let width = table.columns().len();
+    let longitudes = wrapped_longitudes(table, clusters.len(), group);
     let bands = parallel::map(parallel::ranges(width, 8), |columns| {
         let moments = moments(table, columns.clone(), clusters.len() + 1, &group);
         let of_column =
             |(at, moments): (usize, &[[f64; 3]])| match table.columns()[at].kind().has_categories()
             {
                 true => categories(table, at, moments, &group),
-                false => numbers(table, at, moments),
+                false => {
+                    let wrapped = longitudes.as_ref().filter(|found| found.0 == at);
+                    numbers(table, at, moments, wrapped.map_or(&[], |found| &found.1))
+                }
             };
         columns.zip(moments.chunks(clusters.len() + 1)).map(of_column).collect::<Vec<_>>()
     });
@@ -88,7 +92,13 @@ fn bold(name: &str) -> String {
     format!("<b><bdi>{}</bdi></b>", escape(&shortened(name, 60)))
 }
 
-fn numbers(table: &Table, at: usize, moments: &[[f64; 3]]) -> Vec<Option<Trait>> {
+/// `known` holds the groups' means where the moments would mislead.
+fn numbers(
+    table: &Table,
+    at: usize,
+    moments: &[[f64; 3]],
+    known: &[Option<f64>],
+) -> Vec<Option<Trait>> {
     let [weight, sum, squares] =
         [0, 1, 2].map(|power| moments.iter().map(|sums| sums[power]).sum::<f64>());
     let (usual, column, origin) = (sum / weight, &table.columns()[at], first_value(table, at));
@@ -100,8 +110,9 @@ fn numbers(table: &Table, at: usize, moments: &[[f64; 3]]) -> Vec<Option<Trait>>
             number(origin + offset, sd / 100.0)
         }
     };
-    let describe = |sums: &[f64; 3]| {
-        let mean = sums[1] / sums[0];
+    let describe = |(slot, sums): (usize, &[f64; 3])| {
+        let mean =
+            known.get(slot).copied().flatten().map_or(sums[1] / sums[0], |mean| mean - origin);
         let (effect, arrow) = ((mean - usual).abs() / sd, if mean > usual { '▲' } else { '▼' });
         let words = || {
             format!(
@@ -113,7 +124,7 @@ fn numbers(table: &Table, at: usize, moments: &[[f64; 3]]) -> Vec<Option<Trait>>
         };
         (effect.is_finite() && effect >= LEAST_EFFECT).then(|| (effect, words()))
     };
-    moments.iter().map(describe).collect()
+    moments.iter().enumerate().map(describe).collect()
 }
 
 fn categories(

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use clust::table::ColumnType;
+use clust::table::{place_centres, wrapped_longitudes};
 
 use super::Summary;
 use super::text::{digits_for, shortened};
@@ -48,20 +49,15 @@ impl Summary<'_> {
         self.labels.iter().map(move |&label| *slots.get(label as usize)?)
     }
 
-    /// Each cluster's latitude and longitude: where its places' mean in space points to.
+    fn group(&self, row: usize) -> (usize, f64) {
+        (self.labels[row] as usize, self.weight(row))
+    }
+
+    /// Each cluster's latitude and longitude.
     pub(super) fn places(&self) -> Vec<[f64; 2]> {
-        let mut sums = vec![[0.0; 3]; self.sizes.len()];
-        for (row, (place, &label)) in self.data.table().rows().zip(self.labels).enumerate() {
-            if let Some(sums) =
-                sums.get_mut(label as usize).filter(|_| !(place[0] + place[1]).is_nan())
-            {
-                let [north, east] = [place[0], place[1]].map(|angle| angle.to_radians().sin_cos());
-                let parts = [north.1 * east.1, north.1 * east.0, north.0];
-                sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += self.weight(row) * part);
-            }
-        }
-        let place = |[x, y, z]: [f64; 3]| [z.atan2(x.hypot(y)), y.atan2(x)].map(f64::to_degrees);
-        sums.into_iter().map(place).collect()
+        let found =
+            place_centres(self.data.table(), [0, 1], self.sizes.len(), |row| self.group(row));
+        found.unwrap_or_else(|| vec![[f64::NAN; 2]; self.sizes.len()])
     }
 
     /// Cluster by cluster; NaN where a cluster has only gaps.
@@ -81,7 +77,16 @@ impl Summary<'_> {
                 }
             }
         }
-        sums.into_iter().map(|(sum, weight)| sum / weight).collect()
+        let mut means: Vec<f64> = sums.into_iter().map(|(sum, weight)| sum / weight).collect();
+        if let Some((column, wrapped)) =
+            wrapped_longitudes(self.data.table(), self.sizes.len(), |row| self.group(row))
+            && let Some(at) = columns.iter().position(|&own| own == column)
+        {
+            for (means, &cluster) in means.chunks_mut(columns.len()).zip(clusters) {
+                means[at] = wrapped[cluster].unwrap_or(means[at]);
+            }
+        }
+        means
     }
 
     /// Each cluster's commonest category, with its share.

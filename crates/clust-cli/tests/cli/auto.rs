@@ -62,3 +62,21 @@ fn weights_are_refused() {
     assert_says(&folder.fail("auto iris.csv --weights petal_width"), &["--weights"]);
     assert_says(&folder.fail("auto iris.csv --column-weight petal_width=2"), &["--column-weight"]);
 }
+
+#[test]
+fn a_town_on_the_date_line_is_shown_there() {
+    let line = |row: usize, offsets: &[f64]| {
+        let [north, east] = [[50.0, 0.0], [-17.0, 180.0]][row % 2];
+        let [up, right] = [offsets[0], offsets[1]].map(|offset| offset / 1000.0 - 0.5);
+        format!("{},{}", north + up, (east + right + 540.0) % 360.0 - 180.0)
+    };
+    let folder =
+        Folder::new().with("towns.csv", csv("lat,lon", &Matrix::grid(400, 2, 1000, 0), line));
+    let text = folder.run("auto towns.csv -k 2 --report page.html").out;
+    let is_near =
+        |number: &str| number.parse().is_ok_and(|number: f64| (number.abs() - 180.0).abs() < 0.2);
+    assert!(text.split_whitespace().any(is_near), "{text}");
+    let page = folder.read("page.html");
+    let mut shown = page.split("lon</bdi></b> ").skip(1).filter_map(|rest| rest.split(' ').next());
+    assert!(shown.any(is_near));
+}

@@ -52,7 +52,7 @@ impl Centroids {
     pub fn new(points: AnyPoints<'_>, rule: CentreRule, control: &Control) -> Result<Self, Error> {
         let (n_rows, space) = (points.n_rows(), Space::spanning(Metric::Euclidean, points, points));
         let width = space.n_columns;
-        let mut values = space.place(points, &(0..n_rows as u32).collect::<Vec<_>>());
+        let mut values = space.place(points, &(0..n_rows as u32).collect::<Vec<_>>())?;
         (0..width).for_each(|column| centre_column(&mut values[column..], width));
         let mut index = Index::new(&values, width, &vec![1.0; n_rows], control)?;
         let rows = index.tree.number_by_position();

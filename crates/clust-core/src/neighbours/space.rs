@@ -55,8 +55,11 @@ impl Space {
     }
 
     /// The coordinates of the rows that `ids` names, row by row.
-    pub(crate) fn place(&self, points: AnyPoints<'_>, ids: &[u32]) -> Vec<f64> {
-        let mut values = vec![0.0; ids.len() * self.n_columns];
+    pub(crate) fn place(&self, points: AnyPoints<'_>, ids: &[u32]) -> Result<Vec<f64>, Error> {
+        let (len, alternative) =
+            (ids.len() * self.n_columns, "fit on a sample, then predict the rest");
+        let mut values =
+            crate::memory::zeros(len as u128, "a sorted copy of the rows", alternative)?;
         let chunk_len = parallel::chunk_len(self.n_columns);
         let chunks = ids.chunks(chunk_len).zip(values.chunks_mut(chunk_len * self.n_columns));
         parallel::map(chunks, |(ids, values)| {
@@ -69,16 +72,16 @@ impl Space {
                 }
             }
         });
-        values
+        Ok(values)
     }
 
     pub(crate) fn sort(&self, points: AnyPoints<'_>, control: &Control) -> Result<Sorted, Error> {
         let ids = if self.metric.moves_rows() {
-            let placed = self.place(points, &(0..points.n_rows() as u32).collect::<Vec<_>>());
+            let placed = self.place(points, &(0..points.n_rows() as u32).collect::<Vec<_>>())?;
             order::spatial(Points::new(&placed, self.n_columns)?.into(), control)?
         } else {
             order::spatial(points, control)?
         };
-        Ok(Sorted { values: self.place(points, &ids), ids })
+        Ok(Sorted { values: self.place(points, &ids)?, ids })
     }
 }

@@ -21,7 +21,7 @@ pub use column::{Column, ColumnType, find_name, yes_or_no};
 pub use data::Table;
 pub use gower::Gower;
 pub(crate) use gower::GowerRows;
-pub use place::find_place;
+pub use place::{find_place, place_centres, wrapped_longitudes};
 pub use preparation::{Preparation, Treatment};
 pub use scaling::Scaling;
 pub use statistics::Statistics;

@@ -1,5 +1,6 @@
 """Linkage matrices, and what can be read from one."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,6 +28,16 @@ def check_euclidean(method: str, metric: Metric, data: Input | Doubles) -> None:
     is_foreign = isinstance(data, Input) and data.metric == "precomputed" != metric
     if is_foreign and method in ("ward", "centroid", "median"):
         raise ValueError(f"{method} linkage needs metric='euclidean'; average takes any")
+
+
+def _warn_if_square(rows: Any) -> None:
+    """A square matrix of distances is often given by mistake for a condensed one."""
+    is_square = isinstance(rows, np.ndarray) and rows.shape[0] == rows.shape[1] > 1
+    if is_square and not rows.diagonal().any() and rows.min() >= 0 and np.allclose(rows, rows.T):
+        from scipy.cluster.hierarchy import ClusterWarning
+
+        message = "y looks like a square matrix of distances; if so, give metric='precomputed'"
+        warnings.warn(message, ClusterWarning, stacklevel=3)
 
 
 def linkage(
@@ -63,6 +74,8 @@ def linkage(
     )
     data = _distances(y, metric)
     check_euclidean(method, metric, data)
+    if isinstance(data, Input) and data.metric not in (None, "precomputed"):
+        _warn_if_square(data.values)
     matrix: Doubles = native.linkage(Method(settings), data, Run(n_jobs))
     if optimal_ordering:
         from scipy.cluster.hierarchy import optimal_leaf_ordering

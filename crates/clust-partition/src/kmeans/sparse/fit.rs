@@ -47,9 +47,11 @@ impl Job<'_> {
             self.lend_to_empty_clusters(&mut labels, &centres);
             let shift = self.update(&labels, &mut centres);
             let averaged = std::mem::replace(&mut labels, space.nearest(&centres)?);
-            if labels == averaged
-                || (shift <= least_shift && self.empty_clusters(&labels).is_empty())
-            {
+            let is_at_rest =
+                shift == 0.0 || (shift <= least_shift && self.empty_clusters(&labels).is_empty());
+            if is_at_rest || labels == averaged {
+                // As on dense rows, the iteration that would change nothing is counted.
+                let n_iter = self.stop.max_iter.min(n_iter + usize::from(!is_at_rest));
                 outcome = Outcome { n_iter, converged: true };
                 break;
             }
