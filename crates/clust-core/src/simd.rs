@@ -245,6 +245,33 @@ mod x86 {
         }
 
         #[inline(always)]
+        fn transpose(self, square: [[u32; 16]; 16]) -> [[u32; 16]; 16] {
+            let (avx, halves): (_, [[std::arch::x86_64::__m256; 2]; 16]) = (self.avx, cast(square));
+            let mut turned = halves;
+            for (top, side) in [(0, 0), (0, 1), (8, 0), (8, 1)] {
+                let mut rows = [halves[0][0]; 8];
+                for row in 0..8 {
+                    rows[row] = halves[top + row][side];
+                }
+                // Two perfect shuffles transpose the squares of 4, which then change places.
+                for _ in 0..2 {
+                    let before = rows;
+                    for row in [0, 1, 4, 5] {
+                        let (a, b, to) = (before[row], before[row + 2], row + row % 4);
+                        rows[to] = avx._mm256_unpacklo_ps(a, b);
+                        rows[to + 1] = avx._mm256_unpackhi_ps(a, b);
+                    }
+                }
+                for row in 0..4 {
+                    let (a, b) = (rows[row], rows[row + 4]);
+                    turned[8 * side + row][top / 8] = avx._mm256_permute2f128_ps::<0x20>(a, b);
+                    turned[8 * side + row + 4][top / 8] = avx._mm256_permute2f128_ps::<0x31>(a, b);
+                }
+            }
+            cast(turned)
+        }
+
+        #[inline(always)]
         fn at_most_bits(self, a: Self::f32s, b: Self::f32s) -> u64 {
             self.avx._mm256_movemask_ps(cast(self.less_than_or_equal_f32s(a, b))) as u64
         }

@@ -5,11 +5,14 @@ use std::collections::BinaryHeap;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Neighbour;
-use crate::distance::tile::{Line, WIDTH};
+use crate::distance::tile::{Line, WIDTH, lesser};
 use crate::simd::Lanes;
 
 /// Up to this many neighbours, shifting sorted lists with vectors beats a heap for each row.
 const MAX_SORTED: usize = 64;
+
+/// Above every target, yet small enough for sums of targets to be exact.
+const NO_TARGET: f64 = (1_u64 << 32) as f64;
 
 /// What a search looks for.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ impl Collector {
 
     /// Starts afresh for `n_rows`; the other lanes then want nothing.
     pub(super) fn reset(&mut self, n_rows: usize) {
-        self.limits = [[-1.0; WIDTH], [f64::INFINITY; WIDTH]];
+        self.limits = [[-1.0; WIDTH], [NO_TARGET; WIDTH]];
         self.limits[0][..n_rows].fill(match self.goal {
             Goal::Nearest(_) => f64::INFINITY,
             Goal::Within(key) => key,
@@ -65,13 +68,18 @@ impl Collector {
     #[inline(always)]
     pub(super) fn least_wanted(&self, keys: &Line, target: u32) -> u64 {
         let ([limits, targets], target) = (&self.limits, f64::from(target));
-        let mut least = u64::MAX;
-        for lane in 0..WIDTH {
-            let is_tie_won = (keys[lane] == limits[lane]) & (target < targets[lane]);
-            let is_wanted = (keys[lane] < limits[lane]) | is_tie_won;
-            least = least.min(if is_wanted { keys[lane].to_bits() } else { u64::MAX });
+        // Floats, since only AVX-512 has the minimum of 64-bit integers.
+        let mut least = [f64::INFINITY; 8];
+        for first in (0..WIDTH).step_by(8) {
+            for (lane, least) in (first..).zip(&mut least) {
+                let is_tie_won = (keys[lane] == limits[lane]) & (target < targets[lane]);
+                let is_wanted = (keys[lane] < limits[lane]) | is_tie_won;
+                *least = lesser(*least, if is_wanted { keys[lane] } else { f64::INFINITY });
+            }
         }
-        least
+        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| lesser(least[lane], least[lane + 4]));
+        let least = lesser(lesser(a, c), lesser(b, d));
+        if least < f64::INFINITY { least.to_bits() } else { u64::MAX }
     }
 
     /// Offers `target` to every row, at that row's key.
@@ -96,11 +104,37 @@ impl Collector {
     /// Carries the newcomer down the ranks, swapping it for each pair that it is less than.
     #[inline(always)]
     fn insert<S: Lanes>(&mut self, simd: S, keys: &Line, target: u32) {
-        let mut carried = [*keys, [target.into(); WIDTH]];
+        // With narrow vectors, it pays to pass over the lanes that keep what they have.
+        let n_lanes = if S::F64_LANES >= 8 { WIDTH } else { 8 };
+        let (new_keys, limits) = (cast_slice::<_, S::f64s>(keys), cast_slice(&self.limits[0]));
+        let mut close = 0;
+        for at in 0..WIDTH / S::F64_LANES {
+            close |= simd.doubles_at_most_bits(new_keys[at], limits[at]) << (at * S::F64_LANES);
+        }
+        for first in (0..WIDTH).step_by(n_lanes) {
+            if close >> first & ((1 << n_lanes) - 1) != 0 {
+                self.carry(simd, keys, target, first / S::F64_LANES, n_lanes / S::F64_LANES);
+            }
+        }
+        self.limits = self.ranks[self.ranks.len() - 1];
+    }
+
+    /// [`Self::insert`] in `len` vectors from the `first`.
+    #[inline(always)]
+    fn carry<S: Lanes>(&mut self, simd: S, keys: &Line, target: u32, first: usize, len: usize) {
+        let (mut new_keys, mut new_targets) =
+            ([simd.splat_f64s(0.0); 8], [simd.splat_f64s(target.into()); 8]);
+        for (at, &key) in cast_slice::<_, S::f64s>(keys)[first..][..len].iter().enumerate() {
+            // NaN, which no row wants, becomes the greatest pair.
+            let is_number = simd.equal_f64s(key, key);
+            new_keys[at] = simd.select_f64s(is_number, key, simd.splat_f64s(f64::INFINITY));
+            new_targets[at] =
+                simd.select_f64s(is_number, new_targets[at], simd.splat_f64s(NO_TARGET));
+        }
         for rank in &mut self.ranks {
-            let [keys, targets] = rank.each_mut().map(|line| cast_slice_mut::<_, S::f64s>(line));
-            let [new_keys, new_targets] = carried.each_mut().map(|line| cast_slice_mut(line));
-            for at in 0..WIDTH / S::F64_LANES {
+            let [keys, targets] =
+                rank.each_mut().map(|line| &mut cast_slice_mut::<_, S::f64s>(line)[first..][..len]);
+            for at in 0..len {
                 let (key, target, new_key, new_target) =
                     (keys[at], targets[at], new_keys[at], new_targets[at]);
                 let is_tie_won = simd.and_m64s(
@@ -108,13 +142,13 @@ impl Collector {
                     simd.less_than_f64s(new_target, target),
                 );
                 let is_less = simd.or_m64s(simd.less_than_f64s(new_key, key), is_tie_won);
-                keys[at] = simd.select_f64s(is_less, new_key, key);
-                targets[at] = simd.select_f64s(is_less, new_target, target);
                 new_keys[at] = simd.select_f64s(is_less, key, new_key);
                 new_targets[at] = simd.select_f64s(is_less, target, new_target);
+                // Selections would become masked stores, which are very slow on AMD before Zen 4.
+                keys[at] = simd.min_f64s(new_key, key);
+                targets[at] = simd.sub_f64s(simd.add_f64s(target, new_target), new_targets[at]);
             }
         }
-        self.limits = self.ranks[self.ranks.len() - 1];
     }
 
     #[inline(always)]

@@ -46,6 +46,8 @@ pub trait Vector:
     fn mul_add(self, factor: Self, term: Self) -> Self;
     /// The square root.
     fn sqrt(self) -> Self;
+    /// The absolute value.
+    fn abs(self) -> Self;
     /// `then` in the lanes where `self < limit`, and `otherwise` in the rest.
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self;
 
@@ -205,6 +207,11 @@ impl<S: Simd, const N: usize> Vector for Wide<S, N> {
     #[inline(always)]
     fn sqrt(self) -> Self {
         by_register!(self, |at| self.0.sqrt_f64s(self.1[at]))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        by_register!(self, |at| self.0.abs_f64s(self.1[at]))
     }
 
     #[inline(always)]

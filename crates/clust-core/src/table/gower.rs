@@ -23,8 +23,8 @@ use serde::{Deserialize, Serialize};
 use super::scaling::least_and_range;
 use super::{Column, ColumnType, Table};
 use crate::distance::Dissimilarity;
-use crate::simd::Level;
-use crate::{Control, Error, MAX_MAGNITUDE, parallel};
+use crate::simd::{Eight, Level, Vector};
+use crate::{Control, Error, MAX_MAGNITUDE, parallel, with_vectors};
 
 /// Rows compared side by side; their sums stay in registers.
 const LANES: usize = 32;
@@ -150,7 +150,11 @@ impl Gower {
         super::shares::over_pairs(self.n_rows, self.terms.len(), |row, other, parts| {
             let mut divisor = 0.0;
             for (at, (term, part)) in self.terms.iter().zip(parts.iter_mut()).enumerate() {
-                let (sum, count) = term.compare(self.cell(row, at), self.cell(other, at));
+                let [a, b] = [row, other].map(|row| self.cell(row, at));
+                let [sum, count] = with_vectors!(self.level, |zero| {
+                    let (sum, count) = term.compare(zero.splat(a), zero.splat(b));
+                    [sum.store().0[0], count.store().0[0]]
+                });
                 (*part, divisor) = (sum, divisor + count);
             }
             parts.iter_mut().filter(|part| **part > 0.0).for_each(|part| *part /= divisor);
@@ -170,29 +174,26 @@ impl Gower {
         let cells: Vec<f64> = rows.iter().flat_map(cells_of).collect();
         let groups = targets.start / LANES..targets.end.div_ceil(LANES);
         let mut has_nan = false;
-        self.level.vectorize(
-            #[inline(always)]
-            || {
-                // A run of strips stays in the cache while every row passes over it.
-                let run = (2048 / width).max(1);
-                for start in groups.clone().step_by(run) {
-                    for (line, cells) in block.chunks_mut(len.max(1)).zip(cells.chunks(width)) {
-                        for group in start..groups.end.min(start + run) {
-                            let strip = self.compare(cells, &self.strips[group * width..][..width]);
-                            has_nan |= strip.iter().fold(false, |any, d| any | d.is_nan());
-                            let first = group * LANES;
-                            let (from, to) =
-                                (first.max(targets.start), targets.end.min(first + LANES));
-                            let line = &mut line[from - targets.start..to - targets.start];
-                            match <&mut Strip>::try_from(&mut *line) {
-                                Ok(whole) => *whole = strip,
-                                Err(_) => line.copy_from_slice(&strip[from - first..to - first]),
-                            }
+        with_vectors!(self.level, |zero| {
+            // A run of strips stays in the cache while every row passes over it.
+            let run = (2048 / width).max(1);
+            for start in groups.clone().step_by(run) {
+                for (line, cells) in block.chunks_mut(len.max(1)).zip(cells.chunks(width)) {
+                    for group in start..groups.end.min(start + run) {
+                        let strip =
+                            self.compare(zero, cells, &self.strips[group * width..][..width]);
+                        has_nan |= strip.iter().fold(false, |any, d| any | d.is_nan());
+                        let first = group * LANES;
+                        let (from, to) = (first.max(targets.start), targets.end.min(first + LANES));
+                        let line = &mut line[from - targets.start..to - targets.start];
+                        match <&mut Strip>::try_from(&mut *line) {
+                            Ok(whole) => *whole = strip,
+                            Err(_) => line.copy_from_slice(&strip[from - first..to - first]),
                         }
                     }
                 }
-            },
-        );
+            }
+        });
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| targets.contains(row)) {
             block[index * len + row - targets.start] = 0.0;
         }
@@ -200,42 +201,49 @@ impl Gower {
     }
 
     #[inline(always)]
-    fn compare(&self, cells: &[f64], strips: &[Strip]) -> Strip {
-        let (mut sums, mut divisors, mut common) = ([0.0; LANES], [0.0; LANES], 0.0);
-        for ((term, &cell), strip) in self.terms.iter().zip(cells).zip(strips) {
-            if term.has_gaps || term.is_asymmetric {
-                for lane in 0..LANES {
-                    let (sum, count) = term.compare(cell, strip[lane]);
-                    sums[lane] += sum;
-                    divisors[lane] += count;
-                }
-            } else {
-                common += term.weight;
-                for lane in 0..LANES {
-                    sums[lane] += term.weight * difference(cell, strip[lane]);
+    fn compare<V: Vector>(&self, zero: V, cells: &[f64], strips: &[Strip]) -> Strip {
+        let (mut distances, n_vectors) = ([0.0; LANES], if V::HAS_MANY_REGISTERS { 4 } else { 2 });
+        for first in (0..LANES / 8).step_by(n_vectors) {
+            let (mut sums, mut divisors, mut common) = ([zero; 4], [zero; 4], 0.0);
+            for ((term, &cell), strip) in self.terms.iter().zip(cells).zip(strips) {
+                let (cell, weight) = (zero.splat(cell), zero.splat(term.weight));
+                let others = &strip.as_chunks().0[first..][..n_vectors];
+                if term.has_gaps || term.is_asymmetric {
+                    for at in 0..n_vectors {
+                        let (sum, count) = term.compare(cell, zero.load(&Eight(others[at])));
+                        (sums[at], divisors[at]) = (sums[at] + sum, divisors[at] + count);
+                    }
+                } else {
+                    common += term.weight;
+                    for at in 0..n_vectors {
+                        sums[at] =
+                            sums[at] + weight * difference(cell, zero.load(&Eight(others[at])));
+                    }
                 }
             }
+            for at in 0..n_vectors {
+                let means = sums[at] / (divisors[at] + zero.splat(common));
+                distances.as_chunks_mut().0[first + at] = means.store().0;
+            }
         }
-        for lane in 0..LANES {
-            sums[lane] /= divisors[lane] + common;
-        }
-        sums
+        distances
     }
 }
 
+/// At most 1, which is also what a gap gives.
 #[inline(always)]
-fn difference(a: f64, b: f64) -> f64 {
-    let distance = (a - b).abs();
-    if distance < 1.0 { distance } else { 1.0 }
+fn difference<V: Vector>(a: V, b: V) -> V {
+    (a - b).abs().min(a.splat(1.0))
 }
 
 impl Term {
     /// What the column adds to a pair's sum and to its divisor.
     #[inline(always)]
-    fn compare(&self, a: f64, b: f64) -> (f64, f64) {
+    fn compare<V: Vector>(&self, a: V, b: V) -> (V, V) {
         // A gap fails every comparison.
-        let counts = a + b >= if self.is_asymmetric { 1.0 } else { f64::NEG_INFINITY };
-        let weight = if counts { self.weight } else { 0.0 };
+        let floor =
+            a.splat(if self.is_asymmetric { 1.0_f64.next_down() } else { f64::NEG_INFINITY });
+        let weight = floor.if_below(a + b, a.splat(self.weight), a.splat(0.0));
         (weight * difference(a, b), weight)
     }
 }
