@@ -41,13 +41,17 @@ def rivals(job: Job, results: list[Result]) -> Iterator[tuple[Result, float]]:
             yield min(peers, key=lambda peer: peer.seconds), target
 
 
+def level() -> str:
+    return os.environ.get("CLUST_SIMD", "best")
+
+
 def load() -> dict[str, Any]:
     return dict(json.loads(RECORD.read_text())) if RECORD.exists() else {}
 
 
 def save(job: Job, results: list[Result]) -> None:
     record = load()
-    entries = record.setdefault(os.environ.get("CLUST_SIMD", "best"), {}).setdefault(job.name, {})
+    entries = record.setdefault(level(), {}).setdefault(job.name, {})
     entries |= {own.contestant.name: [own.seconds, own.bytes, own.check] for own in results}
     RECORD.parent.mkdir(exist_ok=True)
     RECORD.write_text(json.dumps(record))
@@ -57,7 +61,7 @@ def rounded(value: float) -> str:
     return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
-def line(job: Job, results: list[Result], narrow: list[Result]) -> str:
+def line(job: Job, results: list[Result]) -> str:
     ours = [result for result in results if result.contestant.role == "ours"]
     found, own = list(rivals(job, results)), ours[0]
     ratios = []
@@ -68,7 +72,6 @@ def line(job: Job, results: list[Result], narrow: list[Result]) -> str:
     cells = [
         job.name + (" (check differs)" if own in void(job, results) else ""),
         ", ".join(rounded(1000 * result.seconds) for result in ours),
-        ", ".join(rounded(1000 * result.seconds) for result in narrow[:1]),
         "; ".join(f"{peer.contestant.name} {rounded(1000 * peer.seconds)}" for peer, _ in found),
         "; ".join(ratios),
         rounded(job.target) if found and job.target else "",
@@ -78,14 +81,13 @@ def line(job: Job, results: list[Result], narrow: list[Result]) -> str:
 
 
 def table(jobs: list[Job]) -> Iterator[str]:
-    record = load()
-
-    def results(job: Job, level: str) -> list[Result]:
-        entries = record.get(level, {}).get(job.name, {})
-        return [Result(own, *entries[own.name]) for own in job.contestants if own.name in entries]
-
-    yield "| Job | clust, ms | AVX2, ms | Fastest peer, ms | Ratio | Target | MiB |"
-    yield "|---|--:|--:|---|--:|--:|--:|"
+    record = load().get(level(), {})
+    yield "| Job | clust, ms | Fastest peer, ms | Ratio | Target | MiB |"
+    yield "|---|--:|---|--:|--:|--:|"
     for job in jobs:
-        if any(result.contestant.role == "ours" for result in results(job, "best")):
-            yield line(job, results(job, "best"), results(job, "avx2"))
+        entries = record.get(job.name, {})
+        results = [
+            Result(own, *entries[own.name]) for own in job.contestants if own.name in entries
+        ]
+        if any(result.contestant.role == "ours" for result in results):
+            yield line(job, results)

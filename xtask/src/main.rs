@@ -15,6 +15,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   python [--release]  build the extension into crates/clust-py/python, for PYTHONPATH
   bench [FILTER]      race clust against its peers; --help lists the options
   suite METHOD FOLDER score a method on a folder of the clustering benchmark suite
+  reproduce           rerun the published experiments into docs (needs R)
   refit               refit the selector of `auto` on generated data";
 
 fn main() -> ExitCode {
@@ -27,6 +28,9 @@ fn main() -> ExitCode {
         Some(("python", [flag])) if flag == "--release" => python("release", "release"),
         Some(("bench", options)) => bench(options),
         Some(("suite", options)) => against_peers("race.suite", options),
+        Some(("reproduce", [])) => {
+            against_peers("reproduce", &[root().join("docs").display().to_string()])
+        }
         Some(("refit", options)) => against_peers("selector", options),
         _ => Err(USAGE.into()),
     };
