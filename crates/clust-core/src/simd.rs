@@ -130,6 +130,12 @@ impl std::fmt::Debug for Level {
     }
 }
 
+/// Unlike `f64::min`, which looks for NaN, this is one instruction.
+#[inline(always)]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
 /// Asks for the memory of `values`, or the start of a long run, ahead of its use.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T]) {

@@ -1,5 +1,7 @@
 //! Sums and minima that several methods take, with the same bits on every instruction set.
 
+pub(crate) use clust_core::simd::lesser;
+
 /// Independent sums in a long total.
 const STRIDE: usize = 16;
 
@@ -15,12 +17,6 @@ pub(crate) fn sum(line: &[f64], a: &[f64], b: &[f64], term: impl Fn(f64, f64, f6
     }
     let rest = line.1.iter().zip(a.1).zip(b.1).map(|((&value, &a), &b)| term(value, a, b));
     sums.into_iter().chain(rest).sum()
-}
-
-/// Unlike `f64::min`, which looks for NaN, this is one instruction.
-#[inline(always)]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// Lowers each of `nearest` to its distance, where that is less.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+pub(crate) use crate::simd::lesser;
 use crate::simd::{Kernel, Lanes};
 
 /// The rows in a block.
@@ -281,12 +282,6 @@ fn norms(q: f64, block: &[Line], probe: &[f64]) -> Line {
 #[inline(always)]
 pub(crate) fn squares(x: &[f64], y: &[f64]) -> f64 {
     x.iter().zip(y).fold(0.0, |key, (x, y)| key + (x - y) * (x - y))
-}
-
-/// Unlike `f64::min`, which looks for NaN, this is one instruction.
-#[inline(always)]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// See [`lesser`].

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Neighbour;
 use crate::distance::tile::{Line, WIDTH, lesser};
-use crate::simd::Lanes;
+use crate::simd::{Eight, Lanes};
 
 /// Up to this many neighbours, shifting sorted lists with vectors beats a heap for each row.
 const MAX_SORTED: usize = 64;
@@ -77,8 +77,7 @@ impl Collector {
                 *least = lesser(*least, if is_wanted { keys[lane] } else { f64::INFINITY });
             }
         }
-        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| lesser(least[lane], least[lane + 4]));
-        let least = lesser(lesser(a, c), lesser(b, d));
+        let least = Eight(least).least();
         if least < f64::INFINITY { least.to_bits() } else { u64::MAX }
     }
 

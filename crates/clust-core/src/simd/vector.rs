@@ -20,12 +20,21 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use super::{Level, Token};
+use super::{Level, Token, lesser};
 
 /// The lanes of one [`Vector`] in memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Eight(pub [f64; 8]);
+
+impl Eight {
+    /// The least lane. None may be NaN.
+    #[inline(always)]
+    pub fn least(self) -> f64 {
+        let Self([a, b, c, d, e, f, g, h]) = self;
+        lesser(lesser(lesser(a, e), lesser(c, g)), lesser(lesser(b, f), lesser(d, h)))
+    }
+}
 
 /// Eight lanes in registers. Functions on it must be `#[inline(always)]`.
 ///

@@ -6,7 +6,7 @@
 
 use clust_core::distance::Dissimilarity;
 use clust_core::hierarchy::Edge;
-use clust_core::simd::{Eight, Level, Vector};
+use clust_core::simd::{Eight, Level, Vector, lesser};
 use clust_core::{Control, Error, parallel, with_vectors};
 
 use super::Linkage;
@@ -55,18 +55,12 @@ impl Line<'_> {
 
 #[inline(always)]
 fn least_sum<V: Vector>(zero: V, a: &[f64], b: &[f64]) -> f64 {
-    let lesser = |a: f64, b: f64| if a < b { a } else { b };
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks(), b.as_chunks());
     let mut least = zero.splat(f64::INFINITY);
     for (&a, &b) in a.iter().zip(b) {
         least = (zero.load(&Eight(a)) + zero.load(&Eight(b))).min(least);
     }
-    let Eight(lanes) = least.store();
-    let [p, q, r, s] = [0, 1, 2, 3].map(|lane| lesser(lanes[lane], lanes[lane + 4]));
-    a_rest
-        .iter()
-        .zip(b_rest)
-        .fold(lesser(lesser(p, r), lesser(q, s)), |least, (a, b)| lesser(a + b, least))
+    a_rest.iter().zip(b_rest).fold(least.store().least(), |least, (a, b)| lesser(a + b, least))
 }
 
 /// The merges, each after those that it needs. Heights are squared if the linkage squares.

@@ -139,7 +139,7 @@ impl Filler<'_> {
             }
             for ((own, line), values) in (first..).zip(&mut *lines).zip(block.chunks(width)) {
                 let from = start.max(own + 1);
-                // Lines are searched by their bits, which a negative zero would upset.
+                // The queue orders distances by their bits, which a negative zero would upset.
                 let cells = line[from - own - 1..].iter_mut().zip(&values[from - start..]);
                 cells.for_each(|(cell, value)| *cell = value.abs());
             }

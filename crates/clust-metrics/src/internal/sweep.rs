@@ -10,6 +10,7 @@
 use std::ops::Range;
 
 use clust_core::distance::Dissimilarity;
+use clust_core::simd::lesser;
 use clust_core::{Control, Error, parallel};
 
 use crate::labels::Groups;
@@ -273,12 +274,7 @@ fn combine(into: &mut Line, values: &[f64], operation: impl Fn(f64, f64) -> f64)
     into.iter_mut().zip(values).for_each(|(into, &value)| *into = operation(*into, value));
 }
 
-// Unlike `f64::min` and `max`, which look for NaN, these are one instruction.
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
+/// See [`lesser`].
 #[inline(always)]
 fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }

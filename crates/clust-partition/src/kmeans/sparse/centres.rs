@@ -4,7 +4,7 @@ pub(super) use clust_core::simd::Eight as Line;
 use clust_core::simd::{Level, Vector, prefetch};
 use clust_core::{Error, memory, parallel};
 
-use crate::reduce::{first_least, lesser};
+use crate::reduce::first_least;
 
 pub(super) const LANES: usize = 8;
 
@@ -281,9 +281,7 @@ pub(super) fn lowest<V: Vector>(zero: V, scores: &[Line]) -> f64 {
     for scores in scores {
         least = zero.load(scores).min(least);
     }
-    let Line(least) = least.store();
-    let half: [f64; 4] = std::array::from_fn(|lane| lesser(least[lane], least[lane + 4]));
-    lesser(lesser(half[0], half[2]), lesser(half[1], half[3]))
+    least.store().least()
 }
 
 /// The centre whose score is at most `ceiling`, if there is just one.
